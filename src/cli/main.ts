@@ -1,0 +1,30 @@
+import { Command, CommanderError } from 'commander'
+import { VERSION } from '../core/version.ts'
+import { describeFailure } from '../native-worker/failure.ts'
+import type { AddCommand } from './command.ts'
+import { clearProgress } from './terminal.ts'
+
+const EXIT_BAD_INPUT = 1
+const EXIT_BAD_USAGE = 2
+
+const program = new Command('lamina')
+  .description('Segments brain tissue, knee bone and cartilage, and lesions, offline.')
+  .version(VERSION)
+  .showHelpAfterError('(--help shows the usage)')
+  .exitOverride()
+const segment = program.command('segment').description('segment a scan')
+const train = program.command('train').description('learn a model from labelled cases')
+const commands = import.meta.glob<AddCommand>('./commands/*.ts', { eager: true, import: 'default' })
+for (const addCommand of Object.values(commands)) addCommand({ program, segment, train })
+
+try {
+  await program.parseAsync(process.argv, { from: 'node' })
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_USAGE
+  } else {
+    clearProgress()
+    console.error(process.env.LAMINA_DEBUG ? error : `lamina: ${describeFailure(error).message}`)
+    process.exitCode = EXIT_BAD_INPUT
+  }
+}

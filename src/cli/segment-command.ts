@@ -1,0 +1,90 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { Command } from 'commander'
+import { z } from 'zod'
+import type { Job, RequestOf, ResultOf } from '../native-worker/job.ts'
+import type { ChannelSource } from '../native-worker/segmentation/inputs.ts'
+import type { RunRecord } from '../native-worker/segmentation/result.ts'
+import { runWithProgress } from './command.ts'
+import { addParameterOptions, parsedBy, splitList, threadsOption } from './options.ts'
+import { intoFolder } from './output-folder.ts'
+import { printJson, printTable, printWarnings } from './terminal.ts'
+
+/** The options that every `segment` command has. */
+export interface SegmentOptions {
+  out: string
+  force?: boolean
+  json?: boolean
+  series?: string
+  modality?: string
+  acceptGaps?: boolean
+  save?: string[]
+  threads?: number
+}
+
+export function segmentCommand(
+  parent: Command,
+  name: string,
+  parameters: z.ZodObject,
+  maps: readonly [string, ...string[]],
+): Command {
+  const modality = parsedBy(z.enum(['MR', 'CT', 'US']), (text) => text.toUpperCase())
+  const command = parent
+    .command(name)
+    .argument('<image>', 'a DICOM folder or file, or a volume file')
+    .requiredOption('--out <dir>', 'the folder for labels.nii.gz and run.json')
+    .option('--force', 'overwrite an earlier result')
+    .option('--json', 'print run.json instead of a table')
+    .option('--series <which>', 'the number or name in `lamina info`, where the input holds several volumes')
+    .option('--modality <name>', 'MR, CT or US, where the file does not say', modality)
+    .option('--accept-gaps', 'segment even where slices are missing')
+    .option('--save <list>', `more maps to write: ${maps.join(', ')}`, parsedBy(z.array(z.enum(maps)), splitList))
+    .addOption(threadsOption())
+  return addParameterOptions(command, parameters)
+}
+
+/** `FILE` or `NAME=FILE`. A file that really has an equals sign in its name, as in `a=b.nii`, is taken as it is. */
+export function parseChannel(text: string): ChannelSource {
+  const named = existsSync(text) ? null : /^([\w-]+)=(.+)$/s.exec(text)
+  return named ? { name: named[1].toLowerCase(), path: named[2] } : { path: text }
+}
+
+export function addChannelOptions(command: Command): Command {
+  const collect = (text: string, earlier: ChannelSource[] = []): ChannelSource[] => [...earlier, parseChannel(text)]
+  return command
+    .option('--channel <[name=]image>', 'another contrast of the same patient; may be repeated', collect)
+    .option('--mask <image>', 'segment only where this is above zero')
+}
+
+type SegmentJob = Job<string, never, RunRecord>
+
+/** Runs a `segment-*` job with the common options, and prints its warnings and volumes. */
+export async function runSegmentation<J extends SegmentJob>(
+  name: J['name'],
+  image: string,
+  { out, force, json, series, modality, acceptGaps, save, threads }: SegmentOptions,
+  particular: Omit<RequestOf<J>, 'image' | 'out'>,
+): Promise<ResultOf<J>> {
+  const common = { image: { ...parseChannel(image), series }, modality, acceptGaps, save }
+  const record: RunRecord = await intoFolder(out, force, async (staging) => {
+    const result = await runWithProgress<J>(name, { ...common, ...particular, out: staging } as RequestOf<J>, threads)
+    removeEarlierMaps(out)
+    return result
+  })
+  printWarnings(record.warnings)
+  if (json) printJson(record)
+  else
+    printTable([
+      ['Label', 'Structure', 'ml'],
+      ...record.volumes.map((row) => [String(row.label), row.name, row.volumeMl.toFixed(1)]),
+    ])
+  return record as ResultOf<J>
+}
+
+/** A map left over from the result being overwritten would pass for part of the new one. */
+function removeEarlierMaps(folder: string): void {
+  const path = join(folder, 'run.json')
+  if (!existsSync(path)) return
+  const { maps = [] }: Partial<RunRecord> = JSON.parse(readFileSync(path, 'utf8'))
+  for (const { name } of maps) rmSync(join(folder, `${basename(name)}.nii.gz`), { force: true })
+}

@@ -1,0 +1,89 @@
+import { InputError } from '../errors.ts'
+import { awaitBatch, newBatch, workOn, type Batch } from './batch.ts'
+import type { Task } from './task.ts'
+
+type NumberArray =
+  Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array
+
+interface ArrayType<Values> {
+  new (length: number): Values
+  readonly BYTES_PER_ELEMENT: number
+}
+
+const PAGE_BYTES = 65536
+const MAX_PAGES = 65536
+/** Arrays start on a cache line and have one to spare, so that a vector may be read across either end. */
+const LINE_BYTES = 64
+
+/** One WebAssembly memory, and the threads that work in it. With no helpers it runs on the calling thread alone. */
+export class Compute {
+  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true })
+  /** Each hands a batch to another thread. */
+  readonly helpers: ((batch: Batch) => void)[] = []
+  /** Growing the memory gives it a new buffer object; views of the earlier ones stay valid. */
+  readonly #buffers = new WeakSet<ArrayBufferLike>()
+  #top = LINE_BYTES
+  #untouched = LINE_BYTES
+
+  /** Zeros that tasks can use. They last until the enclosing `scratch` returns. */
+  allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
+    const start = this.#top
+    const end = start + (Math.ceil((length * type.BYTES_PER_ELEMENT) / LINE_BYTES) + 1) * LINE_BYTES
+    if (end > MAX_PAGES * PAGE_BYTES)
+      throw new InputError('the job needs more than the 4 GB that the solver can address')
+    const pages = this.memory.buffer.byteLength / PAGE_BYTES
+    // Each growth interrupts every thread, and untouched pages cost nothing, so grow generously.
+    if (end > pages * PAGE_BYTES) this.memory.grow(Math.min(MAX_PAGES, Math.ceil((1.5 * end) / PAGE_BYTES)) - pages)
+    const { buffer } = this.memory
+    this.#buffers.add(buffer)
+    new Uint8Array(buffer, start, Math.min(end, this.#untouched) - start).fill(0)
+    this.#top = end
+    this.#untouched = Math.max(this.#untouched, end)
+    return Reflect.construct(type, [buffer, start, length])
+  }
+
+  /** A copy of `values` that tasks can use, converted to `type`. */
+  copy<Values extends NumberArray>(type: ArrayType<Values>, values: ArrayLike<number>): Values {
+    const result = this.allocate(type, values.length)
+    result.set(values)
+    return result
+  }
+
+  /** Like `copy`, for values that are only read: those already in this memory are not copied again. */
+  share<Values extends NumberArray>(type: ArrayType<Values>, values: ArrayLike<number>): Values {
+    return values instanceof type && this.#buffers.has(values.buffer) ? values : this.copy(type, values)
+  }
+
+  /** Runs `work`, then frees all that it allocated. Allocate results beforehand, or return a `slice()` of them. */
+  scratch<Result>(work: () => Result): Result {
+    const top = this.#top
+    try {
+      return work()
+    } finally {
+      this.#top = top
+    }
+  }
+
+  /** `scratch` for work that awaits. Nothing else may allocate until it is done. */
+  async scratchAsync<Result>(work: () => Promise<Result>): Promise<Result> {
+    const top = this.#top
+    return work().finally(() => (this.#top = top))
+  }
+
+  /** Runs blocks 0 to `blockCount` - 1 of a task on all threads, and returns when they are done. */
+  run<Arguments>(task: Task<Arguments>, blockCount: number, args: NoInfer<Arguments>): void {
+    this.#checkShared(args, task.name)
+    const batch = newBatch(task.name, args, blockCount)
+    for (const send of this.helpers.slice(0, Math.max(0, blockCount - 1))) send(batch)
+    awaitBatch(batch, workOn(batch, task, this.memory))
+  }
+
+  /** Any other array would reach a thread as a copy, and a kernel as a wrong address. */
+  #checkShared(value: unknown, path: string): void {
+    if (ArrayBuffer.isView(value)) {
+      if (!this.#buffers.has(value.buffer)) throw new Error(`${path} is not in the solver's memory`)
+    } else if (typeof value === 'object' && value !== null) {
+      for (const [key, part] of Object.entries(value)) this.#checkShared(part, `${path}.${key}`)
+    }
+  }
+}

@@ -1,0 +1,37 @@
+/**
+ * Work in numbered blocks that threads take in any order. A block writes only its own part of the output, and sums
+ * are kept per block and added in block order, so that no result depends on the number of threads.
+ * Threads find the tasks that `*.tasks.ts` and `*.wasm.ts` files export, by name.
+ */
+export interface Task<Arguments> {
+  readonly name: string
+  run(block: number, args: Arguments, memory: WebAssembly.Memory): void
+}
+
+interface KernelModule {
+  name: string
+  base64: string
+  instances?: WeakMap<WebAssembly.Memory, WebAssembly.Exports>
+}
+
+/** The task that calls a WebAssembly function, with each array passed as its address. */
+export function kernelTask<Arguments>(module: KernelModule, name: string, order: (keyof Arguments)[]): Task<Arguments> {
+  return {
+    name: `${module.name}/${name}`,
+    run(block, args, memory) {
+      const kernel = instantiate(module, memory)[name] as (...values: unknown[]) => void
+      kernel(block, ...order.map((key) => (ArrayBuffer.isView(args[key]) ? args[key].byteOffset : args[key])))
+    },
+  }
+}
+
+function instantiate(module: KernelModule, memory: WebAssembly.Memory): WebAssembly.Exports {
+  module.instances ??= new WeakMap()
+  let exports = module.instances.get(memory)
+  if (!exports) {
+    const bytes = Uint8Array.from(atob(module.base64), (character) => character.charCodeAt(0))
+    exports = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } }).exports
+    module.instances.set(memory, exports)
+  }
+  return exports
+}

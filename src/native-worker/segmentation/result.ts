@@ -1,0 +1,72 @@
+import { join } from 'node:path'
+import { VERSION } from '../../core/version.ts'
+import { labelVolumes, type LabelMap, type LabelVolume } from '../../core/volume/labels.ts'
+import type { Volume } from '../../core/volume/volume.ts'
+import { writeFileAtomically } from '../../formats/atomic-file.ts'
+import { writeNifti } from '../../formats/nifti/write.ts'
+import type { InputRecord } from './inputs.ts'
+
+/** A map beside the labels, stored as `<name>.nii.gz`. */
+export interface MapRecord {
+  name: string
+  title: string
+  /** The values that a heat map should span. Absent for a mask. */
+  range?: readonly [number, number]
+}
+
+/** The content of `run.json`. */
+export interface RunRecord<Details = unknown> {
+  formatVersion: 1
+  laminaVersion: string
+  workflow: 'brain' | 'knee' | 'lesion'
+  method: string
+  parameters: Record<string, unknown>
+  inputs: InputRecord[]
+  volumes: LabelVolume[]
+  maps: MapRecord[]
+  /** What is particular to the workflow: convergence, classes, thickness, lesions. */
+  details: Details
+  warnings: string[]
+  timingsMs: Record<string, number>
+}
+
+export interface Segmentation<Details> extends Omit<
+  RunRecord<Details>,
+  'formatVersion' | 'laminaVersion' | 'volumes' | 'maps'
+> {
+  labels: LabelMap
+  maps: (MapRecord & { volume: Volume })[]
+}
+
+export async function writeSegmentation<Details>(
+  folder: string,
+  { labels, maps, ...facts }: Segmentation<Details>,
+): Promise<RunRecord<Details>> {
+  const writing = Promise.all([
+    writeNifti(join(folder, 'labels.nii.gz'), { origin: 'automatic', reviewed: false, ...labels }),
+    ...maps.map(({ name, volume }) => writeNifti(join(folder, `${name}.nii.gz`), volume)),
+  ])
+  const record: RunRecord<Details> = {
+    formatVersion: 1,
+    laminaVersion: VERSION,
+    volumes: labelVolumes(labels),
+    maps: maps.map(({ name, title, range }) => ({ name, title, range })),
+    ...facts,
+  }
+  await writing
+  await writeFileAtomically(join(folder, 'run.json'), JSON.stringify(record, undefined, 2) + '\n')
+  return record
+}
+
+/** Times consecutive steps: `lap(name)` ends one. */
+export function stopwatch(): { timingsMs: Record<string, number>; lap(name: string): void } {
+  const timingsMs: Record<string, number> = {}
+  let last = performance.now()
+  return {
+    timingsMs,
+    lap(name) {
+      timingsMs[name] = Math.round(performance.now() - last)
+      last = performance.now()
+    },
+  }
+}

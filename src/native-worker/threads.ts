@@ -1,0 +1,18 @@
+import { availableParallelism } from 'node:os'
+import { join } from 'node:path'
+import { Worker } from 'node:worker_threads'
+import { Compute } from '../core/compute/compute.ts'
+
+/** The solvers are bound by memory well before this many threads, and each costs start-up time. */
+const MOST_BY_DEFAULT = 16
+
+/** A `Compute` on this thread and `threads` - 1 others. They start in the background and never keep the process alive. */
+export function startCompute(threads: number = Math.min(availableParallelism(), MOST_BY_DEFAULT)): Compute {
+  const compute = new Compute()
+  for (let count = 1; count < threads; count++) {
+    const worker = new Worker(join(import.meta.dirname, 'thread.js'), { workerData: compute.memory })
+    worker.unref()
+    compute.helpers.push((batch) => worker.postMessage(batch))
+  }
+  return compute
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest'
+import { Compute } from '../../../src/core/compute/compute.ts'
+
+const number = { name: 'number', run: (block, { values }) => (values[block] = block) }
+
+test('memory that is used again is zero again, and arrays outlive growth', () => {
+  const compute = new Compute()
+  const kept = compute.copy(Int32Array, [7, 7, 7])
+  compute.scratch(() => compute.allocate(Uint8Array, 1 << 20).fill(9))
+  expect(compute.allocate(Uint8Array, 1 << 21).some(Boolean)).toBe(false)
+  compute.run(number, 2, { values: kept })
+  expect([...kept]).toEqual([0, 1, 7])
+})
+
+test('an array that other threads would not see is refused', () => {
+  expect(() => new Compute().run(number, 1, { values: new Int32Array(1) })).toThrow(
+    "number.values is not in the solver's memory",
+  )
+})
+
+test("a block's error reaches the caller", () => {
+  const failing = { name: 'failing', run: () => JSON.parse('{') }
+  expect(() => new Compute().run(failing, 3, {})).toThrow(SyntaxError)
+})

@@ -1,0 +1,103 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { Compute } from '../../../src/core/compute/compute.ts'
+import { connectedComponents, fillHoles, largestComponent } from '../../../src/core/filters/components.ts'
+import { distanceMm } from '../../../src/core/filters/distance.ts'
+import { convolveAxis, smooth } from '../../../src/core/filters/gaussian.ts'
+import { dilate, erode } from '../../../src/core/filters/morphology.ts'
+import { seededRandom } from '../../../src/core/random.ts'
+import { scaling, transformPoint } from '../../../src/core/volume/affine.ts'
+import { distance } from '../../../src/core/volume/vector.ts'
+import { indexOfOffset, strides } from '../../../src/core/volume/volume.ts'
+import { anyGrid, randomMask, SEEDED, UNEVEN_GRID, volumeOf } from '../../support/volumes.ts'
+
+const compute = new Compute()
+const setOffsets = (mask) => [...mask.voxels.keys()].filter((offset) => mask.voxels[offset])
+const positionLps = (grid, offset) => transformPoint(grid.voxelToLps, indexOfOffset(grid, offset))
+
+test('distances and nearest voxels agree with a search of all pairs', () => {
+  fc.assert(
+    fc.property(anyGrid(1, 9), fc.nat(), (grid, seed) => {
+      const mask = randomMask(grid, seed, 0.05)
+      const nearest = compute.allocate(Int32Array, mask.voxels.length)
+      const targets = setOffsets(mask).map((offset) => positionLps(grid, offset))
+      distanceMm(compute, mask, { nearest }).voxels.forEach((mm, offset) => {
+        const here = positionLps(grid, offset)
+        expect(mm).toBeCloseTo(Math.min(...targets.map((target) => distance(here, target))), 3)
+        if (targets.length > 0) expect(distance(here, positionLps(grid, nearest[offset]))).toBeCloseTo(mm, 3)
+        else expect(nearest[offset]).toBe(-1)
+      })
+    }),
+    SEEDED,
+  )
+})
+
+test('convolution agrees with its definition along every axis', () => {
+  fc.assert(
+    fc.property(anyGrid(1, 24), fc.constantFrom(0, 1, 2), (grid, axis) => {
+      const source = volumeOf(grid, Float32Array, seededRandom(1))
+      const weights = [0.5, -1, 2, 3, 0.25]
+      const target = compute.allocate(Float32Array, source.voxels.length)
+      convolveAxis(compute, { ...grid, voxels: compute.copy(Float32Array, source.voxels) }, axis, weights, target)
+      const errors = target.map((value, offset) => {
+        const at = indexOfOffset(grid, offset)[axis]
+        const shift = (tap) =>
+          (Math.max(0, Math.min(grid.dimensions[axis] - 1, at + tap - 2)) - at) * strides(grid)[axis]
+        return Math.abs(weights.reduce((sum, weight, tap) => sum + weight * source.voxels[offset + shift(tap)], -value))
+      })
+      expect(Math.max(...errors)).toBeLessThan(1e-5)
+    }),
+    SEEDED,
+  )
+})
+
+test('smoothing a point spreads it equally far in millimetres along every axis', () => {
+  const grid = { dimensions: [61, 31, 17], voxelToLps: scaling([0.5, 1, 2], [-15, -15, -16]) }
+  const { voxels } = smooth(
+    compute,
+    volumeOf(grid, Uint8Array, (index) => Number(String(index) === '30,15,8')),
+    3,
+  )
+  for (const axis of [0, 1, 2]) {
+    const variance = voxels.reduce((sum, value, offset) => sum + value * positionLps(grid, offset)[axis] ** 2, 0)
+    expect(Math.sqrt(variance)).toBeCloseTo(3, 1)
+  }
+})
+
+test('a point dilates to a ball in millimetres, and erodes back', () => {
+  const centre = transformPoint(UNEVEN_GRID.voxelToLps, [6, 4, 3])
+  const ball = (radiusMm) =>
+    volumeOf(UNEVEN_GRID, Uint8Array, (index) =>
+      Number(distance(transformPoint(UNEVEN_GRID.voxelToLps, index), centre) <= radiusMm),
+    )
+  expect(dilate(compute, ball(0), 3).voxels).toEqual(ball(3).voxels)
+  expect(erode(compute, ball(3), 3).voxels).toEqual(ball(0).voxels)
+})
+
+test('components are those that a flood fill finds', () => {
+  fc.assert(
+    fc.property(anyGrid(1, 7), fc.nat(), fc.boolean(), (grid, seed, corners) => {
+      const mask = randomMask(grid, seed, corners ? 0.15 : 0.4)
+      const offsets = setOffsets(mask)
+      const touch = (a, b) => distance(indexOfOffset(grid, a), indexOfOffset(grid, b)) < (corners ? 1.8 : 1.1)
+      const expected = new Int32Array(mask.voxels.length)
+      const flood = (from, id) => {
+        expected[from] = id
+        for (const to of offsets) if (!expected[to] && touch(from, to)) flood(to, id)
+      }
+      let count = 0
+      for (const offset of offsets) if (!expected[offset]) flood(offset, ++count)
+      expect(connectedComponents(mask, corners).ids).toEqual(expected)
+    }),
+    SEEDED,
+  )
+})
+
+test.each([7, 1])('the largest component of a hollow box and a speck fills to the box, in %i slices', (slices) => {
+  const grid = { ...UNEVEN_GRID, dimensions: [13, 9, slices] }
+  const depth = ([i, j, k]) => Math.max(Math.abs(i - 5), Math.abs(j - 4), Math.abs(k - (slices - 1) / 2))
+  const mask = volumeOf(grid, Uint8Array, (index) => Number(depth(index) === 2 || String(index) === '12,8,0'))
+  expect(fillHoles(largestComponent(mask)).voxels).toEqual(
+    volumeOf(grid, Uint8Array, (index) => Number(depth(index) <= 2)).voxels,
+  )
+})
