@@ -1,0 +1,33 @@
+import { InputError } from '../../core/errors.ts'
+import { resampleLinear } from '../../core/volume/resample.ts'
+import { sameGrid, withVoxels, type Grid, type Volume } from '../../core/volume/volume.ts'
+import type { LoadedScan } from '../../formats/read.ts'
+import { readImage, type ChannelSource } from './inputs.ts'
+
+export interface Channel extends LoadedScan {
+  /** The name that the user gave it, such as t1 or flair. */
+  role?: string
+}
+
+/** Reads images of one patient onto the grid of the first. A voxel that a channel does not cover is NaN in it. */
+export async function readChannels(
+  sources: readonly ChannelSource[],
+  acceptGaps = false,
+): Promise<{ channels: Channel[]; warnings: string[] }> {
+  const scans = await Promise.all(sources.map((source) => readImage(source, acceptGaps)))
+  const warnings = scans.flatMap((scan) => scan.warnings)
+  const channels = scans.map((scan, index): Channel => {
+    const { name: role, path } = sources[index]
+    const grid: Grid = scans[0].volume
+    if (sameGrid(scan.volume, grid)) return { ...scan, role, volume: withVoxels(grid, scan.volume.voxels) }
+    warnings.push(`Channel ${role ?? index + 1} is on another grid, and was placed by the patient's coordinates.`)
+    return { ...scan, role, volume: placeOn(grid, scan.volume, path) }
+  })
+  return { channels, warnings }
+}
+
+function placeOn(grid: Grid, volume: Volume, path: string): Volume {
+  const placed = resampleLinear(volume, grid, NaN)
+  if (placed.voxels.some(Number.isFinite)) return placed
+  throw new InputError(`${path}: the channel lies outside the image, going by the positions in their headers`)
+}

@@ -1,0 +1,77 @@
+import { readdir } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import { InputError } from '../../core/errors.ts'
+import { boundingBox } from '../../core/volume/box.ts'
+import type { LabelMap } from '../../core/volume/labels.ts'
+import { resampleNearest } from '../../core/volume/resample.ts'
+import { sameGrid, type Grid, type Mask } from '../../core/volume/volume.ts'
+import { readLabelMap, type ScanSource } from '../../formats/read.ts'
+import { readChannels, type Channel } from '../segmentation/channels.ts'
+import { readMask, type ChannelSource } from '../segmentation/inputs.ts'
+
+/** The files of one labelled case, from a case folder or from the library. */
+export interface CaseSource {
+  /** What messages and reports call it. It is never stored in a model. */
+  name: string
+  channels: ChannelSource[]
+  labels: ScanSource
+  mask?: ScanSource
+}
+
+/** Everything lies on the grid of the first channel or, with no channels, of the labels. */
+export interface LabelledCase {
+  channels: Channel[]
+  labels: LabelMap
+  mask?: Mask
+  /** Each starts with the case's name. */
+  warnings: string[]
+}
+
+/** Files that travel with a volume: the voxels of a two-file format, and notes. */
+const COMPANION = /^\.|\.(raw|zraw|img|json|txt|md|csv|bval|bvec)(\.gz)?$/i
+const NOT_A_CHANNEL = /^(labels|mask)/
+
+const stem = (entry: string): string => entry.split('.')[0].toLowerCase()
+
+/**
+ * Finds `<channel>.<ext>`, `labels.<ext>` and an optional `mask.<ext>`; each may also be a DICOM folder of that name.
+ * Without `channelNames` every other volume is a channel, in alphabetical order.
+ */
+export async function findCase(folder: string, channelNames?: readonly string[]): Promise<CaseSource> {
+  const entries = (await readdir(folder)).filter((entry) => !COMPANION.test(entry)).sort()
+  const optional = (name: string): ScanSource | undefined => {
+    const matches = entries.filter((entry) => stem(entry) === name.toLowerCase())
+    if (matches.length > 1) throw new InputError(`${folder}: more than one file is "${name}": ${matches.join(', ')}`)
+    return matches.length === 0 ? undefined : { path: join(folder, matches[0]) }
+  }
+  const required = (name: string): ScanSource => {
+    const source = optional(name)
+    if (source) return source
+    throw new InputError(`${folder}: the case has no ${name}.<ext>; it holds ${entries.join(', ') || 'nothing'}`)
+  }
+  const names = channelNames ?? entries.map(stem).filter((name) => !NOT_A_CHANNEL.test(name))
+  return {
+    name: basename(resolve(folder)),
+    labels: required('labels'),
+    channels: names.map((name) => ({ name: name.toLowerCase(), ...required(name) })),
+    mask: optional('mask'),
+  }
+}
+
+export async function readCase(source: CaseSource): Promise<LabelledCase> {
+  const { channels, warnings } = await readChannels(source.channels)
+  const grid: Grid | undefined = channels[0]?.volume
+  const { map, warnings: labelWarnings } = await readLabelMap(source.labels, grid)
+  const labels = grid ? { ...map, ...resampleNearest(map, grid) } : map
+  if (!sameGrid(map, labels)) {
+    if (boundingBox(map) && !boundingBox(labels)) {
+      throw new InputError(
+        `${source.labels.path}: the labels lie outside the image, going by the positions in their headers`,
+      )
+    }
+    labelWarnings.push("The labels are on another grid, and were placed by the patient's coordinates.")
+  }
+  const masked = source.mask && (await readMask(source.mask, labels))
+  const all = [...warnings, ...labelWarnings, ...(masked?.warnings ?? [])]
+  return { channels, labels, mask: masked?.mask, warnings: all.map((warning) => `${source.name}: ${warning}`) }
+}
