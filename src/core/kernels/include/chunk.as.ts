@@ -1,0 +1,49 @@
+// The E-step works on a chunk of groups at a time, in short loops over strips of scratch memory that stay in the
+// first-level cache. `bytes` is the used length of a strip; a chunk's part of a plane is laid out in the same way.
+import { addProduct, exp2Lanes, sumOfLanes } from './lanes.as'
+
+export const CHUNK_GROUPS = 64
+export const STRIP: usize = CHUNK_GROUPS * 16
+
+export function fillStrip(target: usize, value: f32, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(target + at, f32x4.splat(value))
+}
+
+/** target += factor source */
+export function addScaled(target: usize, factor: f32, source: usize, bytes: usize): void {
+  const factors = f32x4.splat(factor)
+  for (let at: usize = 0; at < bytes; at += 16) {
+    v128.store(target + at, addProduct(v128.load(target + at), factors, v128.load(source + at)))
+  }
+}
+
+/** target = a b */
+export function multiply(target: usize, a: usize, b: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(target + at, f32x4.mul(v128.load(a + at), v128.load(b + at)))
+}
+
+/** The sum of a b. */
+export function dotProduct(a: usize, b: usize, bytes: usize): f64 {
+  let sum = f32x4.splat(0)
+  for (let at: usize = 0; at < bytes; at += 16) sum = addProduct(sum, v128.load(a + at), v128.load(b + at))
+  return sumOfLanes(sum)
+}
+
+/** target = max(target, source) */
+export function raiseTo(target: usize, source: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(target + at, f32x4.pmax(v128.load(target + at), v128.load(source + at)))
+}
+
+/** score = 2^(score - peak), and total += score */
+export function exponentiate(score: usize, peak: usize, total: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const power = exp2Lanes(f32x4.sub(v128.load(score + at), v128.load(peak + at)))
+    v128.store(score + at, power)
+    v128.store(total + at, f32x4.add(v128.load(total + at), power))
+  }
+}
+
+export function addTo(sums: usize, index: i32, value: f64): void {
+  store<f64>(sums + index * 8, load<f64>(sums + index * 8) + value)
+}
