@@ -7,6 +7,8 @@ export interface Grid {
   readonly dimensions: Vec3
   /** From a voxel's index (i, j, k) to its centre in millimetres: x to the left, y to the back, z to the head. */
   readonly voxelToLps: Affine
+  /** The file gave no orientation: the affine holds the spacing, but left and right are not known. */
+  readonly orientationUnknown?: boolean
 }
 
 export type Voxels = Uint8Array | Int16Array | Uint16Array | Float32Array
@@ -22,8 +24,8 @@ export type Mask = Volume<Uint8Array>
 /** 512 x 512 x 2,048: a whole-body CT at sub-millimetre steps. */
 export const MAX_VOXELS = 2 ** 29
 
-export function gridOf({ dimensions, voxelToLps }: Grid): Grid {
-  return { dimensions, voxelToLps }
+export function gridOf({ dimensions, voxelToLps, orientationUnknown }: Grid): Grid {
+  return { dimensions, voxelToLps, ...(orientationUnknown && { orientationUnknown }) }
 }
 
 export function withVoxels<Values extends ArrayLike<number>>(grid: Grid, voxels: Values): Volume<Values> {
