@@ -1,0 +1,71 @@
+import { InputError } from '../errors.ts'
+import { transformPoint } from '../volume/affine.ts'
+import { gridOfBox, type Box } from '../volume/box.ts'
+import type { LabelMap } from '../volume/labels.ts'
+import { enclose, labelRegions, maskInBox, padBox, type Region } from '../volume/regions.ts'
+import { indexMap, resampleNearest } from '../volume/resample.ts'
+import { perAxis } from '../volume/vector.ts'
+import { MAX_VOXELS, sameGrid, voxelCount, type Grid, type Mask } from '../volume/volume.ts'
+import type { LabelPair } from './pairing.ts'
+
+/** A label map whose regions have been found. */
+export interface SurveyedMap extends LabelMap {
+  regions: Map<number, Region>
+}
+
+export function survey(map: LabelMap): SurveyedMap {
+  return { ...map, regions: labelRegions(map) }
+}
+
+export function regionsOf({ regions }: SurveyedMap, values: readonly number[]): Region[] {
+  return values.flatMap((value) => regions.get(value) ?? [])
+}
+
+/** The voxels of `to`, continued past its edges, whose centres can fall in a box of `from`. */
+export function boxOnGrid({ start, end }: Box, from: Grid, to: Grid): Box {
+  const map = indexMap(from, to)
+  return enclose(
+    Array.from({ length: 8 }, (_, bits) => {
+      const corner = transformPoint(
+        map,
+        perAxis((axis) => ((bits >> axis) & 1 ? end : start)[axis] - 0.5),
+      )
+      return { start: perAxis((axis) => Math.ceil(corner[axis])), end: perAxis((axis) => Math.floor(corner[axis]) + 1) }
+    }),
+  )
+}
+
+/** Refuses a box around labels that lie so far apart that they cannot belong to one scan. */
+export function checkedGridOfBox(grid: Grid, box: Box): Grid {
+  const part = gridOfBox(grid, box)
+  if (voxelCount(part) > Math.min(MAX_VOXELS, Math.max(2 ** 27, 2 * voxelCount(grid)))) {
+    throw new InputError('the segmentations lie far apart, going by the positions in their headers')
+  }
+  return part
+}
+
+/**
+ * One structure of both maps on the reference's voxels. The box holds all of both, even past the reference's edges,
+ * with a voxel of background around them (but not above and below a 2D image). One side must have the structure.
+ */
+export function alignPair(
+  reference: SurveyedMap,
+  test: SurveyedMap,
+  pair: LabelPair,
+): { reference: Mask; test: Mask; box: Box } {
+  const testRegions = regionsOf(test, pair.test)
+  const tight = enclose([
+    ...regionsOf(reference, pair.reference),
+    ...testRegions.map((region) => boxOnGrid(region, test, reference)),
+  ])
+  const box = padBox(tight, (axis) => Number(reference.dimensions[axis] > 1 || tight.end[axis] - tight.start[axis] > 1))
+  const grid = checkedGridOfBox(reference, box)
+  const direct = sameGrid(reference, test) || testRegions.length === 0
+  return {
+    reference: maskInBox(reference, pair.reference, box),
+    test: direct
+      ? { ...maskInBox(test, pair.test, box), ...grid }
+      : resampleNearest(maskInBox(test, pair.test, enclose(testRegions)), grid),
+    box,
+  }
+}
