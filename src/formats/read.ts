@@ -1,11 +1,12 @@
 import { blame, InputError } from '../core/errors.ts'
 import { neutralLabel, presentLabels, type LabelMap, type LabelVoxels } from '../core/volume/labels.ts'
 import { gridOf, type Grid, type Voxels } from '../core/volume/volume.ts'
-import { findScans } from './find.ts'
+import { findScans, listChoices, scanNamed } from './find.ts'
 import type { FoundScan, Scan } from './scan.ts'
 
 /** Points at one volume. */
 export interface ScanSource {
+  /** A file, folder or archive. `FILE#name` picks a volume as `series` does. */
   path: string
   /** Which one, where the path holds several: its number or name in `lamina info`. */
   series?: string
@@ -13,30 +14,46 @@ export interface ScanSource {
 
 export type LoadedScan = Scan & Omit<FoundScan, 'load'>
 
-export async function readScan({ path, series }: ScanSource, onto?: Grid): Promise<LoadedScan> {
-  const { scans } = await findScans(path)
-  return blame(path, async () => {
-    const { load, ...found } = choose(scans, series)
-    return { ...found, ...(await load(onto)) }
-  })
+/** Reads an image, or with `onto` a mask for that grid. */
+export function readScan(source: ScanSource, onto?: Grid): Promise<LoadedScan> {
+  return readChosen(source, onto && 'segmentation', onto)
 }
 
-function choose(scans: FoundScan[], series?: string): FoundScan {
-  if (series === undefined && scans.length === 1) return scans[0]
-  const chosen = scans.find(({ name }) => name === series) ?? scans[Number(series) - 1]
-  if (chosen) return chosen
-  const choices = scans.map(({ name }, index) => `${index + 1} (${name})`).join(', ')
-  const problem = series === undefined ? `holds ${scans.length} volumes` : `holds no volume "${series}"`
-  throw new InputError(`${problem}; choose with --series: ${choices}`)
+async function readChosen(
+  { path, series }: ScanSource,
+  purpose: FoundScan['purpose'],
+  onto?: Grid,
+): Promise<LoadedScan> {
+  const { scans, skipped } = await findScans(path)
+  const { load, ...found } = await blame(path, () =>
+    series === undefined ? onlyOne(scans, purpose) : scanNamed(scans, series),
+  )
+  const scan = await load(onto)
+  if (series === undefined && scans.length > 1) {
+    scan.warnings.push(
+      `Of the input's ${scans.length} volumes, ${found.name} is the only ${purpose ?? 'full image'}, and was used.`,
+    )
+  }
+  // A damaged first or last slice leaves no gap to show for it.
+  const damaged = skipped.filter((file) => file.damaged).length
+  if (damaged > 0) scan.warnings.push(`Unreadable files were left out (${damaged}), so the scan may be incomplete.`)
+  return { ...found, ...scan }
+}
+
+function onlyOne(scans: FoundScan[], purpose: FoundScan['purpose']): FoundScan {
+  const fitting = scans.length === 1 ? scans : scans.filter((scan) => scan.purpose === purpose)
+  if (fitting.length === 1) return fitting[0]
+  throw new InputError(`holds ${scans.length} volumes; choose with --series NAME or FILE#NAME: ${listChoices(scans)}`)
 }
 
 /** Reads a segmentation on its own grid; contours are drawn on `onto`. Labels with no name get neutral ones. */
 export async function readLabelMap(source: ScanSource, onto?: Grid): Promise<{ map: LabelMap; warnings: string[] }> {
-  const scan = await readScan(source, onto)
+  const scan = await readChosen(source, 'segmentation', onto)
   return { map: await blame(source.path, () => asLabelMap(scan)), warnings: scan.warnings }
 }
 
-export function asLabelMap({ volume, labelInfo }: Scan): LabelMap {
+export function asLabelMap({ volume, labelInfo, lossy }: Scan): LabelMap {
+  if (lossy) throw new InputError('is not a label map: lossy compression has changed its values')
   const voxels = asLabelVoxels(volume.voxels)
   const named = labelInfo?.labels ?? []
   const unnamed = presentLabels(voxels).filter((value) => !named.some((label) => label.value === value))

@@ -35,6 +35,13 @@ export interface DicomHeaders {
   images: DicomImageReference[]
 }
 
+/** What a DICOM segmentation or structure set says it was drawn on. */
+export interface DicomReferences {
+  seriesUids: string[]
+  imageUids: string[]
+  frameOfReferenceUid: string
+}
+
 /** A 3D volume as it was read, with everything that the user should be told about it. */
 export interface Scan {
   volume: Volume
@@ -45,6 +52,8 @@ export interface Scan {
   orientationUnknown?: boolean
   /** Low values are shown white (MONOCHROME1). */
   invertedDisplay?: boolean
+  /** Compression has changed its values. */
+  lossy?: boolean
   /** For a file that says what its labels mean. */
   labelInfo?: LabelInfo
 }
@@ -53,6 +62,10 @@ export interface Scan {
 export interface FoundScan {
   /** Made of series numbers, echoes and the like: free of patient identity, and safe in a file name. */
   name: string
+  /** What tells it from the other volumes of its series or file, such as "echo time 5.19 ms". */
+  description?: string
+  /** Absent for an ordinary image, and for labels in a file that does not say that they are labels. */
+  purpose?: 'segmentation' | 'localiser'
   /** The file it comes from, or the first of them. */
   path: string
   /** Absent for contours, which have no grid of their own. */
@@ -60,13 +73,18 @@ export interface FoundScan {
   /** As in DICOM: MR, CT, US, SEG, RTSTRUCT ... */
   modality?: string
   dicom?: DicomHeaders
-  /** Contours are drawn on `onto`; everything else keeps its own grid. */
+  refersTo?: DicomReferences
+  /** Contours are drawn on `onto`, and a picture of the same size is laid over it. All else keeps its own grid. */
   load(onto?: Grid): Promise<Scan>
 }
 
 export interface SkippedFile {
   path: string
   reason: string
+  /** It may have held part of a scan, unlike a document or a viewer program. */
+  damaged?: boolean
+  /** What a DICOM object with no image is, such as "RT Plan". */
+  kind?: string
 }
 
 export interface Findings {

@@ -1,0 +1,16 @@
+import { InputError } from '../core/errors.ts'
+
+export const MAX_FILES = 200_000
+/** Volumes in one file, or frames in one DICOM file. */
+export const MAX_PARTS = 100_000
+/** What is read or unpacked in one piece. */
+export const MAX_FILE_BYTES = 4 * 2 ** 30
+export const MAX_ARCHIVE_BYTES = 64 * 2 ** 30
+
+export function checkCount(count: number, limit: number, things: string): void {
+  if (count > limit) throw new InputError(`holds more than the limit of ${limit.toLocaleString('en')} ${things}`)
+}
+
+export function checkBytes(bytes: number, limit: number = MAX_FILE_BYTES): void {
+  checkCount(bytes / 2 ** 30, limit / 2 ** 30, 'GiB of unpacked data')
+}
