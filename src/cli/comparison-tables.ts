@@ -1,11 +1,8 @@
 import type { Comparison } from '../core/metrics/comparison.ts'
-import { formatFigure, metricHeading, metricsIn } from '../core/metrics/definitions.ts'
+import { formatFigure, metricBlocks, metricHeading, metricsIn } from '../core/metrics/definitions.ts'
 import { formatCsv, type Cell } from '../formats/csv.ts'
 import type { Agreement } from '../native-worker/jobs/consensus.ts'
 import { printTable } from './terminal.ts'
-
-/** A terminal is too narrow for all figures side by side, so they come in blocks. */
-const BLOCKS = [['overlap', 'surface'], ['volume'], ['thickness'], ['lesions']]
 
 function printCsv(rows: Cell[][]): void {
   process.stdout.write(formatCsv(rows, { bom: false }))
@@ -26,21 +23,17 @@ export function printComparison({ labels, slices }: Comparison, csv?: boolean): 
     )
   }
   if (labels.length === 0) console.log('Both segmentations are empty.')
-  for (const groups of BLOCKS) {
-    const shown = metrics.filter(({ group }) => groups.includes(group))
-    if (shown.length === 0) continue
-    if (groups !== BLOCKS[0]) console.log()
+  metricBlocks(labels).forEach((block, index) => {
+    if (index > 0) console.log()
     printTable([
-      ['Label', 'Structure', ...shown.map(metricHeading)],
-      ...labels
-        .filter((row) => row[shown[0].key] !== undefined)
-        .map((row) => [
-          String(row.label),
-          row.missing ? `${row.name} (not in ${row.missing})` : row.name,
-          ...shown.map((metric) => formatFigure(row, metric)),
-        ]),
+      ['Label', 'Structure', ...block.metrics.map(metricHeading)],
+      ...block.rows.map((row) => [
+        String(row.label),
+        row.missing ? `${row.name} (not in ${row.missing})` : row.name,
+        ...block.metrics.map((metric) => formatFigure(row, metric)),
+      ]),
     ])
-  }
+  })
   if (!sliceRows) return
   console.log()
   printTable([

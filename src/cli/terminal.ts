@@ -41,3 +41,8 @@ export function printTable(rows: readonly (readonly string[])[]): void {
     console.log(padded.join('  ').trimEnd())
   }
 }
+
+/** What the user should know of a result, kept off the standard output that scripts read. */
+export function printNotes(notes: readonly string[]): void {
+  for (const note of notes) console.error(printable(note))
+}

@@ -55,13 +55,15 @@ export interface TableRecord {
 
 /**
  * The rows below the first one that `isHeader` accepts, under whichever delimiter gives such a row; nothing if none does.
- * `rename` maps the headings that people use to ours.
+ * `synonyms` has, for a heading of ours, the others that people use.
  */
 export function readRecords(
   bytes: Buffer,
-  rename: (heading: string) => string,
+  synonyms: Record<string, RegExp>,
   isHeader: (headings: string[]) => boolean,
 ): TableRecord[] | undefined {
+  const rename = (heading: string): string =>
+    Object.keys(synonyms).find((key) => synonyms[key].test(heading)) ?? heading
   const headingsOf = ({ cells }: TextRow): string[] =>
     cells.map((cell) =>
       rename(

@@ -1,5 +1,7 @@
 import { blame, InputError } from '../core/errors.ts'
 import { meaningOf } from '../core/metrics/pairing.ts'
+import { snomed } from '../core/volume/anatomy-codes.ts'
+import { colourOf } from '../core/volume/colour.ts'
 import { BRAIN_LABELS, KNEE_LABELS } from '../core/volume/label-tables.ts'
 import { labelSchema, neutralLabel, type Label, type LabelMap } from '../core/volume/labels.ts'
 import { readRecords, readTableFile, splitRows, type TableRecord } from './csv.ts'
@@ -20,11 +22,9 @@ export async function readLabelTable(nameOrPath: string): Promise<Label[]> {
   if (nameOrPath === 'knee') return KNEE_LABELS
   return blame(nameOrPath, async () => {
     const bytes = await readTableFile(nameOrPath)
-    const rename = (heading: string): string =>
-      Object.keys(HEADINGS).find((key) => HEADINGS[key].test(heading)) ?? heading
     const isHeader = (headings: string[]): boolean => headings.includes('value') && headings.includes('name')
     const labels = new Map<number, Label>()
-    for (const record of readRecords(bytes, rename, isHeader) ?? colourTableRecords(bytes)) {
+    for (const record of readRecords(bytes, HEADINGS, isHeader) ?? colourTableRecords(bytes)) {
       if (/^0(\.0*)?$/.test(record.fields.get('value')!)) continue
       const label = await blame(`line ${record.line}`, () => labelOf(record))
       if (labels.has(label.value)) throw new InputError(`line ${record.line}: label ${label.value} is listed twice`)
@@ -60,14 +60,16 @@ function labelOf({ fields }: TableRecord): Label {
   const neutral = neutralLabel(value)
   const name = text('name') || neutral.name
   const channels = ['red', 'green', 'blue'].map(text)
-  const mixed =
-    channels.some(Boolean) && channels.map((channel) => Number(channel).toString(16).padStart(2, '0')).join('')
+  if (channels.some(Boolean) && !channels.every((channel) => /^\d{1,3}$/.test(channel) && Number(channel) < 256)) {
+    throw new InputError(`"${channels.join(' ')}" is not red, green and blue from 0 to 255`)
+  }
+  const mixed = channels.some(Boolean) && colourOf(channels.map(Number))
   const colour = (text('colour') || mixed || neutral.colour).replace(/^#?/, '#').toLowerCase()
   if (!labelSchema.shape.colour.safeParse(colour).success) {
-    throw new InputError(`"${text('colour') || channels.join(' ')}" is not a colour; write it as #rrggbb`)
+    throw new InputError(`"${text('colour')}" is not a colour; write it as #rrggbb`)
   }
   if (!/^(\d{6,18})?$/.test(text('snomed'))) throw new InputError(`"${text('snomed')}" is not a SNOMED CT code`)
-  const anatomy = text('snomed') ? { scheme: 'SCT', value: text('snomed'), meaning: name } : undefined
+  const anatomy = text('snomed') ? snomed(text('snomed'), name) : undefined
   return { value, name, colour, anatomy }
 }
 

@@ -1,12 +1,13 @@
 import type { Compute } from '../compute/compute.ts'
 import { addChebyshevTerm } from '../kernels/mesh.wasm.ts'
-import type { Mesh } from './mesh.ts'
+import type { Vec3 } from '../volume/vector.ts'
+import { followingCorner, listCorners, type Mesh } from './mesh.ts'
 
 const TERMS = 20
 /** Where the filter has fallen to 1/e, on the scale from 0 to 2 of the mesh Laplacian's eigenvalues. */
 const CUT_OFF = 0.1
-/** Under half a voxel, so that the two faces of a sheet one voxel thick cannot meet. */
-const MAX_SHIFT_VOXELS = 0.48
+/** The whole way would bring mirrored vertices to one point, which STL cannot tell apart. */
+const MAX_SHARE = 0.96
 const VERTICES_PER_BLOCK = 16384
 
 /**
@@ -24,26 +25,16 @@ function filterWeights(): number[] {
   return weights.map((weight) => weight / total)
 }
 
-/** On a closed mesh, each neighbour of a vertex follows it in exactly one triangle. */
-export function listNeighbours({ triangles }: Mesh, firstNeighbour: Int32Array, neighbours: Int32Array): void {
-  for (let corner = 0; corner < triangles.length; corner++) firstNeighbour[triangles[corner]]++
-  for (let vertex = 1; vertex < firstNeighbour.length; vertex++) firstNeighbour[vertex] += firstNeighbour[vertex - 1]
-  for (let corner = 0; corner < triangles.length; corner += 3) {
-    neighbours[--firstNeighbour[triangles[corner]]] = triangles[corner + 1]
-    neighbours[--firstNeighbour[triangles[corner + 1]]] = triangles[corner + 2]
-    neighbours[--firstNeighbour[triangles[corner + 2]]] = triangles[corner]
-  }
-}
-
-/** Smooths a closed mesh whose positions are voxel indices, in place. */
-export function smoothMesh(compute: Compute, mesh: Mesh): void {
+/** Smooths a closed mesh whose positions are voxel indices, in place. No vertex moves further than `reach` voxels along an axis. */
+export function smoothMesh(compute: Compute, mesh: Mesh, reach: Vec3): void {
   const { positions } = mesh
   const vertexCount = positions.length / 3
   const [firstWeight, ...weights] = filterWeights()
   compute.scratch(() => {
     const firstNeighbour = compute.allocate(Int32Array, vertexCount + 1)
     const neighbours = compute.allocate(Int32Array, mesh.triangles.length)
-    listNeighbours(mesh, firstNeighbour, neighbours)
+    listCorners(mesh, firstNeighbour, neighbours)
+    for (let at = 0; at < neighbours.length; at++) neighbours[at] = mesh.triangles[followingCorner(neighbours[at])]
     const [a, b, sum] = [0, 1, 2].map(() => compute.allocate(Float32Array, 4 * vertexCount))
     for (let vertex = 0; vertex < vertexCount; vertex++) {
       for (let axis = 0; axis < 3; axis++) a[4 * vertex + axis] = positions[3 * vertex + axis]
@@ -61,17 +52,17 @@ export function smoothMesh(compute: Compute, mesh: Mesh): void {
         verticesPerBlock: VERTICES_PER_BLOCK,
       }),
     )
-    shiftTowards(positions, sum, firstWeight)
+    shiftTowards(positions, sum, firstWeight, reach)
   })
 }
 
-/** Moves each position towards `ownWeight` position + `rest`, by no more than the limit. */
-function shiftTowards(positions: Float32Array, rest: Float32Array, ownWeight: number): void {
+/** Moves each position towards `ownWeight` position + `rest`, within its reach. */
+function shiftTowards(positions: Float32Array, rest: Float32Array, ownWeight: number, reach: Vec3): void {
   for (let at = 0, from = 0; at < positions.length; at += 3, from += 4) {
     const x = rest[from] + (ownWeight - 1) * positions[at]
     const y = rest[from + 1] + (ownWeight - 1) * positions[at + 1]
     const z = rest[from + 2] + (ownWeight - 1) * positions[at + 2]
-    const share = Math.min(1, MAX_SHIFT_VOXELS / Math.sqrt(x * x + y * y + z * z))
+    const share = Math.min(MAX_SHARE, 1 / Math.sqrt((x / reach[0]) ** 2 + (y / reach[1]) ** 2 + (z / reach[2]) ** 2))
     positions[at] += share * x
     positions[at + 1] += share * y
     positions[at + 2] += share * z

@@ -15,7 +15,10 @@ import { restoreVolume } from './volume-keeping.ts'
 /** The surface of a mask with background all around it, in LPS millimetres, enclosing the volume of its voxels. */
 export function surfaceOf(compute: Compute, mask: Mask, smooth = true): VoxelSurface {
   const surface = marchCubes(mask)
-  if (smooth) smoothMesh(compute, surface)
+  const spacing = spacingMm(mask)
+  // A voxel, but only half of a thick slice.
+  const reach = perAxis((axis) => (spacing[axis] > 2 * Math.min(...spacing) ? 0.5 : 1))
+  if (smooth) smoothMesh(compute, surface, reach)
   restoreVolume(surface, mask.dimensions[0])
   return placeInPatient(surface, mask.voxelToLps)
 }

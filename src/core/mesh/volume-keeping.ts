@@ -3,7 +3,8 @@ import { areaNormals, type Mesh } from './mesh.ts'
 
 const MAX_STEPS = 8
 const MAX_STEP_VOXELS = 0.15
-const TOLERANCE = 1e-3
+/** A step that mends less than this share of a volume leaves about the square of it. */
+const SETTLED = 0.02
 
 /** The connected piece of the mesh that each vertex belongs to, counted from 0. */
 function findShells({ positions, triangles }: Mesh): { shellOf: Int32Array; count: number } {
@@ -41,22 +42,49 @@ export function restoreVolume(surface: VoxelSurface, rowLength: number): void {
     if (Math.abs(direction) === 1) wanted[shellOf[vertex]] += direction * (inner[vertex] % rowLength) + 0.5
   }
 
-  for (let step = 0; step < MAX_STEPS; step++) {
-    // A sixth of its area normal is the gradient of the volume at a vertex, which gives Newton's step.
-    const normals = areaNormals(surface)
-    const [lacking, areas] = [wanted.slice(), new Float64Array(count)]
-    for (let vertex = 0, at = 0; vertex < inner.length; vertex++, at += 3) {
-      const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2)
-      lacking[shellOf[vertex]] -= (positions[at] * normals[at]) / 6
-      areas[shellOf[vertex]] += length / 6
-      for (let axis = 0; axis < 3; axis++) normals[at + axis] /= length || 1
-    }
-    if (lacking.every((volume, shell) => Math.abs(volume) < TOLERANCE * Math.abs(wanted[shell]))) return
+  // Large shells are right after one step; the later steps visit only the small ones.
+  let { triangles } = surface
+  let vertices = shellOf.map((_, vertex) => vertex)
+  for (let step = 0; step < MAX_STEPS && vertices.length > 0; step++) {
+    const { lacking, areas, normals } = measureShells({ positions, triangles }, vertices, shellOf, wanted)
     const shifts = lacking.map((volume, shell) =>
       Math.max(-MAX_STEP_VOXELS, Math.min(MAX_STEP_VOXELS, volume / areas[shell])),
     )
-    for (let vertex = 0, at = 0; vertex < inner.length; vertex++) {
-      for (let axis = 0; axis < 3; axis++, at++) positions[at] += shifts[shellOf[vertex]] * normals[at]
+    for (let n = 0; n < vertices.length; n++) {
+      const shift = shifts[shellOf[vertices[n]]]
+      for (let at = 3 * vertices[n]; at < 3 * vertices[n] + 3; at++) positions[at] += shift * normals[at]
     }
+    const unsettled = Uint8Array.from(lacking, (volume, shell) =>
+      Number(Math.abs(volume) > SETTLED * Math.abs(wanted[shell])),
+    )
+    vertices = within(vertices, shellOf, unsettled)
+    triangles = within(triangles, shellOf, unsettled)
   }
+}
+
+/** A sixth of its area normal is the gradient of the volume at a vertex, so lacking / area is Newton's step. */
+function measureShells(
+  mesh: Mesh,
+  vertices: Int32Array,
+  shellOf: Int32Array,
+  wanted: Float64Array,
+): { lacking: Float64Array; areas: Float64Array; normals: Float32Array } {
+  const normals = areaNormals(mesh)
+  const [lacking, areas] = [wanted.slice(), new Float64Array(wanted.length)]
+  for (let n = 0; n < vertices.length; n++) {
+    const at = 3 * vertices[n]
+    const shell = shellOf[vertices[n]]
+    const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2)
+    lacking[shell] -= (mesh.positions[at] * normals[at]) / 6
+    areas[shell] += length / 6
+    for (let axis = 0; axis < 3; axis++) normals[at + axis] /= length || 1
+  }
+  return { lacking, areas, normals }
+}
+
+function within<List extends Int32Array | Uint32Array>(vertices: List, shellOf: Int32Array, chosen: Uint8Array): List {
+  const kept = vertices.slice()
+  let count = 0
+  for (let n = 0; n < vertices.length; n++) if (chosen[shellOf[vertices[n]]]) kept[count++] = vertices[n]
+  return kept.subarray(0, count) as List
 }

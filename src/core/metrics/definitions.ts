@@ -72,6 +72,16 @@ export function metricsIn(rows: readonly Figures[]): MetricDefinition[] {
   return METRICS.filter(({ key }) => rows.some((row) => row[key] !== undefined))
 }
 
+/** The figures in tables narrow enough for a page or a terminal, each with the rows that have them. */
+export function metricBlocks<Row extends Figures>(
+  rows: readonly Row[],
+): { metrics: MetricDefinition[]; rows: Row[] }[] {
+  return [['overlap', 'surface'], ['volume'], ['thickness'], ['lesions']].flatMap((groups) => {
+    const metrics = metricsIn(rows).filter((metric) => groups.includes(metric.group))
+    return metrics.length > 0 ? { metrics, rows: rows.filter((row) => row[metrics[0].key] !== undefined) } : []
+  })
+}
+
 export function metricHeading({ title, unit }: MetricDefinition): string {
   return unit ? `${title} (${unit})` : title
 }

@@ -1,5 +1,5 @@
-import { decimate } from '../../core/mesh/decimation.ts'
 import { encodeMeshes, type LabelMesh } from '../../core/mesh/mesh-file.ts'
+import { previewMesh } from '../../core/mesh/preview.ts'
 import { surfaceOf } from '../../core/mesh/surface.ts'
 import { survey } from '../../core/metrics/alignment.ts'
 import { pairLabels, type LabelPair } from '../../core/metrics/pairing.ts'
@@ -24,6 +24,7 @@ export interface MeshRequest {
 
 /** Past this a thin structure would be drawn with holes, so the budget of triangles gives way. */
 const TOLERANCE_VOXELS = 1.5
+const LEAST_TRIANGLES = 2000
 
 export default defineJob('mesh', async (request: MeshRequest, { compute, report }) => {
   const map = survey((await readLabelMap(request.labels)).map)
@@ -40,7 +41,11 @@ export default defineJob('mesh', async (request: MeshRequest, { compute, report 
   const meshes: LabelMesh[] = []
   for (const { label, box, inner, ...full } of surfaces) {
     report({ fraction: (1 + meshes.length / surfaces.length) / 2, stage: 'Simplifying surfaces' })
-    const { positions, triangles, kept } = await decimate(full, share * full.triangles.length, toleranceMm)
+    const { positions, triangles, kept } = await previewMesh(
+      full,
+      Math.max(LEAST_TRIANGLES, share * full.triangles.length),
+      toleranceMm,
+    )
     const pair = pairs.find(({ test }) => test.includes(label))
     const voxels = { label, box, offsets: Int32Array.from(kept, (vertex) => inner[vertex]) }
     const distancesMm = reference && pair && signedDistancesMm(compute, map, voxels, reference, pair.reference)

@@ -1,0 +1,85 @@
+import { boxOnGrid, type SurveyedMap } from '../metrics/alignment.ts'
+import { pairLabels } from '../metrics/pairing.ts'
+import { pairOfValue } from '../metrics/slices.ts'
+import { growBox, type Box } from '../volume/box.ts'
+import type { Label, LabelMap } from '../volume/labels.ts'
+import { canonicalGrid } from '../volume/orientation.ts'
+import { enclose } from '../volume/regions.ts'
+import { resampleNearest } from '../volume/resample.ts'
+import { quantile, sortedSample } from '../volume/statistics.ts'
+import { withVoxels, type Grid, type Volume } from '../volume/volume.ts'
+import { drawSlice, pictureGrid, PLANES, type Picture, type Plane } from './slice-picture.ts'
+
+export interface Overview extends Picture {
+  plane: Plane
+}
+
+export interface OverviewOptions {
+  /** How many slices to show of each plane. */
+  slices: number
+  longestSide: number
+  invertedDisplay?: boolean
+  /** Shows where the map differs from this one, in the slices where it differs most. */
+  reference?: SurveyedMap
+}
+
+export const DIFFERENCE_LABELS: Label[] = [
+  { value: 1, name: 'Both', colour: '#3fb56b' },
+  { value: 2, name: 'Only the reference', colour: '#4a8cf0' },
+  { value: 3, name: 'Only this result', colour: '#f08f3f' },
+  { value: 4, name: 'Different labels', colour: '#f0e13f' },
+]
+
+const MARGIN_MM = 25
+
+/** Pictures of the labelled part of a scan, in each of its own planes. */
+export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewOptions): Overview[] {
+  const { reference, slices, longestSide } = options
+  const canonical = canonicalGrid(image)
+  const whole: Box = { start: [0, 0, 0], end: canonical.dimensions }
+  const boxes = [map, reference ?? map].flatMap((each) =>
+    Array.from(each.regions.values(), (region) => boxOnGrid(region, each, canonical)),
+  )
+  const labelled = boxes.length > 0 ? growBox(enclose(boxes), canonical, 0) : whole
+  const box = growBox(labelled, canonical, MARGIN_MM)
+  const sample = sortedSample(image.voxels)
+  const window = (options.invertedDisplay ? [0.995, 0.005] : [0.005, 0.995]).map((share) => quantile(sample, share))
+  const shown = (grid: Grid): LabelMap => (reference ? differenceMap(reference, map, grid) : map)
+
+  /** Every structure counts alike, so that thin cartilage and small lesions are shown too. */
+  const interest = (plane: Plane, slice: number): number => {
+    const grid = pictureGrid(canonical, labelled, plane, slice, 64)
+    const { voxels } = resampleNearest(shown(grid), grid)
+    const weight = (value: number): number =>
+      reference ? Number(value > 1) : value && 1 / map.regions.get(value)!.voxels
+    return (voxels as Uint16Array).reduce((sum, value) => sum + weight(value), 0)
+  }
+
+  const planes = PLANES.filter(({ across, down }) => canonical.dimensions[across] > 1 && canonical.dimensions[down] > 1)
+  return planes.flatMap((plane) => {
+    const [first, count] = [labelled.start[plane.normal], labelled.end[plane.normal] - labelled.start[plane.normal]]
+    const scored = Array.from({ length: count }, (_, at) => ({ slice: first + at, score: interest(plane, first + at) }))
+    const chosen: number[] = []
+    for (const { slice } of scored.sort((a, b) => b.score - a.score)) {
+      if (chosen.length < slices && chosen.every((other) => Math.abs(other - slice) >= count / slices / 2))
+        chosen.push(slice)
+    }
+    return chosen
+      .sort((a, b) => a - b)
+      .map((slice) => {
+        const grid = pictureGrid(canonical, box, plane, slice, longestSide)
+        return { plane, ...drawSlice(image, window, shown(grid), grid) }
+      })
+  })
+}
+
+function differenceMap(reference: LabelMap, test: LabelMap, grid: Grid): LabelMap {
+  const pairs = pairLabels(reference.labels, test.labels)
+  const [referencePair, testPair] = [pairOfValue(pairs, 'reference'), pairOfValue(pairs, 'test')]
+  const [a, b] = [resampleNearest(reference, grid).voxels, resampleNearest(test, grid).voxels]
+  const voxels = new Uint8Array(a.length).map((_, at) => {
+    const [there, here] = [referencePair[a[at]], testPair[b[at]]]
+    return there && here ? (there === here ? 1 : 4) : there ? 2 : here && 3
+  })
+  return { ...withVoxels(grid, voxels), labels: DIFFERENCE_LABELS }
+}

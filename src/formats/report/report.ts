@@ -1,0 +1,110 @@
+import { html } from 'hono/html'
+import { formatFigure, metricBlocks, metricHeading, metricsIn } from '../../core/metrics/definitions.ts'
+import type { Measurement } from '../../core/metrics/measurements.ts'
+import { DIFFERENCE_LABELS, type Overview } from '../../core/pictures/overview.ts'
+import type { LabelInfo } from '../../core/volume/labels.ts'
+import { alerts, badge, encodePng, figure, legend, page, swatch, type Html } from './page.ts'
+
+export type Facts = [term: string, value: string][]
+
+export interface Report extends Pick<LabelInfo, 'side' | 'reviewed'> {
+  title: string
+  scan: Facts
+  method: Facts
+  rows: Measurement[]
+  pictures: Overview[]
+  /** Pictures of the difference from the reference, if there is one. */
+  differences: Overview[]
+  oriented: boolean
+  warnings: string[]
+}
+
+export function renderReport(report: Report): string {
+  const { title, side, reviewed, rows, warnings } = report
+  const badges = [
+    ...(side ? [badge(side.toUpperCase())] : []),
+    badge(reviewed ? 'Reviewed' : 'Not reviewed', !reviewed),
+  ]
+  return page(
+    title,
+    badges,
+    html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
+      <h2>Measurements</h2>
+      ${measurementTable(rows)}
+      <h2>Pictures</h2>
+      ${pictures(report.pictures, report.oriented)} ${comparison(report)}
+      <section class="together">
+        <h2>Method</h2>
+        ${factList(report.method)}
+      </section>`,
+  )
+}
+
+function factList(facts: Facts): Html {
+  return html`<dl>
+    ${facts.map(
+      ([term, value]) =>
+        html`<dt>${term}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`
+}
+
+function table(headings: string[], rows: (string | Html)[][]): Html {
+  return html`<table>
+    <thead>
+      <tr>
+        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        (row) =>
+          html`<tr>
+            ${row.map((cell) => html`<td>${cell}</td>`)}
+          </tr>`,
+      )}
+    </tbody>
+  </table>`
+}
+
+function measurementTable(rows: Measurement[]): Html {
+  const columns = rows.some(({ thicknessMm }) => thicknessMm !== undefined) ? 4 : 3
+  return table(
+    ['Structure', 'Label', 'Volume (ml)', 'Mean thickness (mm)'].slice(0, columns),
+    rows.map((row) =>
+      [swatch(row), String(row.label), row.volumeMl.toFixed(2), row.thicknessMm?.toFixed(2) ?? ''].slice(0, columns),
+    ),
+  )
+}
+
+function pictures(overviews: Overview[], oriented: boolean): Html {
+  const url = (overview: Overview): string =>
+    `data:image/png;base64,${Buffer.from(encodePng(overview)).toString('base64')}`
+  return html`<div class="pictures">
+    ${overviews.map((overview) => figure(url(overview), overview.plane, oriented))}
+  </div>`
+}
+
+function comparison({ rows, differences, oriented }: Report): Html | undefined {
+  const compared = rows.flatMap((row) => row.comparison ?? [])
+  if (compared.length === 0) return undefined
+  const tables = metricBlocks(compared).map((block) =>
+    table(
+      ['Structure', ...block.metrics.map(metricHeading)],
+      block.rows.map((row) => [
+        html`${swatch(row)}${row.missing && ` (not in ${row.missing})`}`,
+        ...block.metrics.map((metric) => formatFigure(row, metric)),
+      ]),
+    ),
+  )
+  return html`<h2>Comparison of this result (the test) with a reference</h2>
+    ${tables}
+    <section class="together">
+      <h2>Where they differ most</h2>
+      ${pictures(differences, oriented)} ${legend(DIFFERENCE_LABELS)}
+    </section>
+    <div class="small">
+      ${factList(metricsIn(compared).map((metric) => [metricHeading(metric), metric.definition]))}
+    </div>`
+}

@@ -1,0 +1,87 @@
+import type { Compute } from '../../core/compute/compute.ts'
+import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
+import { measure, type Measurement } from '../../core/metrics/measurements.ts'
+import { drawOverview } from '../../core/pictures/overview.ts'
+import { isKnee } from '../../core/volume/label-tables.ts'
+import { spacingMm } from '../../core/volume/volume.ts'
+import { measurementCsv } from '../../formats/measurement-table.ts'
+import { readLabelMap } from '../../formats/read.ts'
+import { renderReport, type Facts } from '../../formats/report/report.ts'
+import type { ExportContent } from './content.ts'
+
+const ORIGINS = {
+  manual: 'Drawn by hand',
+  semiautomatic: 'Computed, then corrected or combined',
+  automatic: 'Computed, with no corrections',
+}
+
+async function measured(
+  content: ExportContent,
+  compute: Compute,
+): Promise<{ rows: Measurement[]; reference?: SurveyedMap }> {
+  const read = content.reference && (await readLabelMap(content.reference, content.scan.volume))
+  const reference = read && survey(read.map)
+  const { rows, warnings } = measure(compute, content.map, reference, content.run?.workflow === 'lesion')
+  content.warnings.push(...(read?.warnings ?? []), ...warnings)
+  return { rows, reference }
+}
+
+/** Nothing, unless the user asked for it. */
+function identityOf({ options, scan: { dicom }, warnings }: ExportContent): Record<string, string> {
+  if (options.identity && !dicom) warnings.push('The scan is not DICOM, so that it names no patient.')
+  if (!options.identity || !dicom) return {}
+  return {
+    patientName: dicom.patientName.replaceAll(/\^+/g, ' ').trim(),
+    patientId: dicom.patientId,
+    studyDate: dicom.studyDate.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'),
+  }
+}
+
+export async function tableOf(content: ExportContent, compute: Compute): Promise<string> {
+  const { side, reviewed } = content.map
+  const facts = { ...identityOf(content), side, reviewed: reviewed ? 'yes' : 'no' }
+  return measurementCsv((await measured(content, compute)).rows.map((row) => ({ facts, row })))
+}
+
+export async function reportOf(content: ExportContent, compute: Compute): Promise<string> {
+  const { map, scan, run } = content
+  const { rows, reference } = await measured(content, compute)
+  const { patientName, patientId, studyDate } = identityOf(content)
+  const view = { longestSide: 420, invertedDisplay: scan.invertedDisplay }
+  const spacing = spacingMm(scan.volume).map((mm) => Number(mm.toFixed(3)))
+  const facts: Facts = [
+    ['Patient', patientName],
+    ['Patient ID', patientId],
+    ['Study date', studyDate],
+    ['Modality', scan.modality ?? ''],
+    ['Scan', `${scan.volume.dimensions.join(' × ')} voxels of ${spacing.join(' × ')} mm`],
+    ['Exported', new Date().toLocaleDateString('sv')],
+  ]
+  const subject = isKnee(map.labels) ? `${map.side} knee` : run?.workflow
+  return renderReport({
+    title: subject ? `Segmentation report: ${subject}` : 'Segmentation report',
+    side: map.side,
+    reviewed: map.reviewed,
+    scan: facts.filter(([, value]) => value),
+    method: methodFacts(content),
+    rows,
+    pictures: drawOverview(scan.volume, map, { ...view, slices: 3 }),
+    differences: reference ? drawOverview(scan.volume, map, { ...view, slices: 1, reference }) : [],
+    oriented: !scan.volume.orientationUnknown,
+    warnings: [...new Set([...(run?.warnings ?? []), ...content.warnings])],
+  })
+}
+
+function methodFacts({ map, run }: ExportContent): Facts {
+  const origin: Facts = [['Origin', map.origin ? ORIGINS[map.origin] : 'Not recorded']]
+  if (!run) return origin
+  return [
+    ...origin,
+    ['Method', `${run.method}, Lamina ${run.laminaVersion}`],
+    ...Object.entries(run.parameters).map(([key, value]): Facts[number] => [
+      key,
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]),
+    ['Input checksums', run.inputs.map(({ role, crc32 }) => `${role} ${crc32}`).join(', ')],
+  ]
+}
