@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import { readEdited } from './edits.ts'
+import { isIntact } from './integrity.ts'
+import type { Library } from './library.ts'
+import type { Item, Segmentation } from './records.ts'
+
+export interface RestoreReport {
+  added: number
+  present: number
+  repairedIds: string[]
+  /** The series that the file holds, as the library now knows them. */
+  seriesIds: string[]
+  problems: string[]
+}
+
+/** Brings items from an archive into a library that may hold some of them, in the same state or another. */
+export class Merge {
+  readonly report: RestoreReport = { added: 0, present: 0, repairedIds: [], seriesIds: [], problems: [] }
+  readonly #library: Library
+  /** A scan that both workstations imported has a different id on each. */
+  readonly #seriesByFingerprint: Map<string, string>
+  readonly #localSeriesIds = new Map<string, string>()
+
+  constructor(library: Library) {
+    this.#library = library
+    this.#seriesByFingerprint = new Map(library.list('series').map(({ fingerprint, id }) => [fingerprint, id]))
+  }
+
+  /** `folder` holds the item's files, found intact. A series must come before its segmentations. */
+  async take(folder: string, archived: Item): Promise<void> {
+    const item = this.#localised(archived)
+    if (!item) return void this.report.problems.push(`The segmentation "${archived.name}" has no scan.`)
+    const library = this.#library
+    await library.inTurn(item.id, async () => {
+      const local = library.find(item.id)
+      if (!local) return this.#add(folder, item)
+      if (!(await isIntact(library.pathOf(local.id), local))) {
+        // The files of a series or a model never change, so what the user has written about it since still holds.
+        const kept = item.kind === 'segmentation' ? item : { ...local, checksums: item.checksums, deleted: false }
+        await library.adopt(folder, kept)
+        return void this.report.repairedIds.push(item.id)
+      }
+      if (local.deleted) await library.save({ ...local, deleted: false })
+      if (item.kind === 'segmentation' && !(await this.#hasEqual(folder, item))) {
+        return this.#add(folder, { ...item, id: randomUUID(), name: `${item.name} (from file)` })
+      }
+      this.report[local.deleted ? 'added' : 'present']++
+    })
+  }
+
+  #localised(item: Item): Item | undefined {
+    if (item.kind === 'model') return item
+    if (item.kind === 'segmentation') {
+      const seriesId = this.#localSeriesIds.get(item.seriesId)
+      return seriesId === undefined ? undefined : { ...item, seriesId }
+    }
+    const id = this.#seriesByFingerprint.get(item.fingerprint) ?? item.id
+    this.#localSeriesIds.set(item.id, id)
+    this.report.seriesIds.push(id)
+    return { ...item, id }
+  }
+
+  async #add(folder: string, item: Item): Promise<void> {
+    await this.#library.adopt(folder, item)
+    this.report.added++
+  }
+
+  /** Whether the series has this state of the segmentation already, perhaps from restoring the same file before. */
+  async #hasEqual(folder: string, item: Segmentation): Promise<boolean> {
+    const { voxels } = await readEdited(folder)
+    for (const other of this.#library.list('segmentation', item.seriesId)) {
+      const lacksNotes = !other.notes.includes(item.notes)
+      if (other.createdAt !== item.createdAt || lacksNotes || !isDeepStrictEqual(other.labels, item.labels)) continue
+      const volume = await readEdited(this.#library.pathOf(other.id)).catch(() => undefined)
+      if (isDeepStrictEqual(volume?.voxels, voxels)) return true
+    }
+    return false
+  }
+}

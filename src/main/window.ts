@@ -1,0 +1,63 @@
+import { join } from 'node:path'
+import { BrowserWindow, dialog, Menu, session, type MenuItemConstructorOptions, type Session } from 'electron'
+import type { Service } from '../service/service.ts'
+
+export const SCHEME = 'lamina'
+
+/** A session in memory, which keeps nothing of a scan on disk, and can reach the service and nothing else. */
+function offlineSession(service: Service): Session {
+  const offline = session.fromPartition('lamina')
+  offline.protocol.handle(SCHEME, (request) => service.fetch(request))
+  const network = { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] }
+  offline.webRequest.onBeforeRequest(network, (_details, answer) => answer({ cancel: true }))
+  offline.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  offline.setPermissionCheckHandler(() => false)
+  // The spellchecker downloads dictionaries.
+  for (const each of [offline, session.defaultSession]) each.setSpellCheckerEnabled(false)
+  return offline
+}
+
+/** The page has its own menus. macOS needs these for the usual shortcuts, and elsewhere Alt shows them. */
+export function setMenu(): void {
+  const view: MenuItemConstructorOptions = {
+    label: 'View',
+    submenu: [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, { role: 'togglefullscreen' }],
+  }
+  const mac: MenuItemConstructorOptions[] = [{ role: 'appMenu' }, { role: 'editMenu' }, view, { role: 'windowMenu' }]
+  Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? mac : [{ role: 'fileMenu' }, view]))
+}
+
+export async function openWindow(service: Service): Promise<void> {
+  const window = new BrowserWindow({
+    width: 1366,
+    height: 768,
+    minWidth: 1024,
+    minHeight: 640,
+    backgroundColor: '#101317',
+    autoHideMenuBar: true,
+    webPreferences: {
+      session: offlineSession(service),
+      preload: join(import.meta.dirname, '../preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  })
+  const { webContents } = window
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  webContents.on('will-navigate', (event) => event.preventDefault())
+  // A page that asks to stay open would otherwise refuse to close with no word.
+  webContents.on('will-prevent-unload', (event) => {
+    const question = { message: 'Some work is not finished or not saved yet.', buttons: ['Stay', 'Close anyway'] }
+    if (dialog.showMessageBoxSync(window, { type: 'warning', cancelId: 0, ...question }) === 1) event.preventDefault()
+  })
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return
+    const question = { message: 'The window has crashed. Saved work is safe.', buttons: ['Reopen', 'Quit'] }
+    if (dialog.showMessageBoxSync(window, { type: 'error', ...question }) === 0)
+      void webContents.loadURL(`${SCHEME}://app/`)
+    else window.destroy()
+  })
+  window.maximize()
+  await window.loadURL(`${SCHEME}://app/`)
+}

@@ -1,0 +1,77 @@
+import { ActionIcon, Box, Button, Group, Stack, Text, Title, Tooltip } from '@mantine/core'
+import { IconTrash } from '@tabler/icons-react'
+import type { ReactElement } from 'react'
+import { updateSeries, useSegmentations, type SeriesRow } from '../api/library.ts'
+import { Warnings } from '../controls/Warnings.tsx'
+import { openSeries } from '../shell/navigation.ts'
+import { patientName, seriesName, useIdentityHidden } from '../shell/privacy.ts'
+import { deleteWithUndo } from './deletion.tsx'
+import { NameField, NotesField } from './Editable.tsx'
+import { Facts } from './Facts.tsx'
+import { dateAndTime, sizeOf, spacingOf } from './format.ts'
+import { importSegmentation } from './importing.ts'
+import { Thumbnail } from './Lines.tsx'
+import { SegmentationCard } from './SegmentationCard.tsx'
+
+export function SeriesDetails({ series }: { series: SeriesRow }): ReactElement {
+  const { id, grid } = series
+  const hidden = useIdentityHidden()
+  const { data: segmentations } = useSegmentations(id)
+  const name = seriesName(series, hidden)
+  return (
+    <Stack gap="xs">
+      <Group gap="xs" wrap="nowrap">
+        <NameField
+          label="Series name"
+          value={name}
+          readOnly={name !== series.name}
+          save={(name) => updateSeries(id, { name })}
+        />
+        <Tooltip label="Delete series (Del)">
+          <ActionIcon aria-label="Delete series" onClick={() => deleteWithUndo([id], 'Series')}>
+            <IconTrash size={16} />
+          </ActionIcon>
+        </Tooltip>
+        <Button onClick={() => openSeries(id)}>Open</Button>
+      </Group>
+      <Group gap="sm" wrap="nowrap" align="flex-start">
+        <Box w="38%" flex="none">
+          <Thumbnail series={series} />
+        </Box>
+        <Facts
+          facts={{
+            Patient: patientName(series, hidden),
+            Source: series.synthetic
+              ? 'Synthetic'
+              : series.dicom
+                ? `DICOM series ${series.dicom.seriesNumber}`
+                : 'File',
+            Modality: series.modality,
+            Side: { L: 'Left', R: 'Right' }[series.laterality],
+            Size: sizeOf(grid),
+            Voxel: spacingOf(grid),
+            Imported: dateAndTime(series.createdAt),
+          }}
+        />
+      </Group>
+      <Warnings warnings={[...series.gaps, ...series.warnings]} />
+      <NotesField label="Notes on the series" value={series.notes} save={(notes) => updateSeries(id, { notes })} />
+      <Group justify="space-between" mt="xs">
+        <Title order={2} fz="sm">
+          Segmentations
+        </Title>
+        <Button variant="default" size="compact-xs" onClick={() => importSegmentation(id)}>
+          Import mask…
+        </Button>
+      </Group>
+      {segmentations?.length === 0 && (
+        <Text size="xs" c="dimmed">
+          None yet. Open the scan to segment it.
+        </Text>
+      )}
+      {segmentations?.toReversed().map((segmentation) => (
+        <SegmentationCard key={segmentation.id} {...{ segmentation, series }} />
+      ))}
+    </Stack>
+  )
+}

@@ -1,0 +1,59 @@
+import type { SkippedFile } from '../formats/scan.ts'
+import type { Library } from '../library/library.ts'
+import type { Segmentation, Series } from '../library/records.ts'
+import type importJob from '../native-worker/jobs/import.ts'
+import type { LibraryJob } from './jobs/library-job.ts'
+
+export interface ImportReport {
+  /** The series that were added. */
+  seriesIds: string[]
+  segmentations: Pick<Segmentation, 'id' | 'seriesId'>[]
+  /** Scans and masks that the library had already. */
+  duplicates: { path: string; seriesId: string }[]
+  skipped: SkippedFile[]
+}
+
+interface ImportOptions {
+  /** Takes everything found as masks of this series. */
+  ontoSeriesId?: string
+  /** Changes what the files say about each series. */
+  amend?: (name: string) => Partial<Series>
+  /** Renames each mask. */
+  maskName?: (name: string) => string
+  /** Where on the progress bar it starts. */
+  from?: number
+}
+
+export async function importPaths(
+  library: Library,
+  job: LibraryJob,
+  paths: string[],
+  { ontoSeriesId, amend, maskName, from = 0 }: ImportOptions = {},
+): Promise<ImportReport> {
+  const masks = Map.groupBy(library.list('segmentation'), ({ seriesId }) => seriesId)
+  const candidates = ontoSeriesId ? [library.get('series', ontoSeriesId)] : library.list('series')
+  const known = candidates.map(({ id, name, fingerprint, studyId, dicom, grid }) => {
+    const maskFingerprints = masks.get(id)?.flatMap((mask) => mask.fingerprint ?? []) ?? []
+    return { id, folder: library.pathOf(id), name, fingerprint, studyId, dicom, grid, maskFingerprints }
+  })
+  const request = { paths, known, masksOnly: ontoSeriesId !== undefined, out: await job.folder() }
+  const found = await job.run<typeof importJob>('import', request, from, 0.95)
+  const report: ImportReport = {
+    seriesIds: [],
+    segmentations: [],
+    duplicates: found.duplicates,
+    skipped: found.skipped,
+  }
+  job.report({ fraction: 0.95, stage: 'Storing' })
+  for (const { folder, ...facts } of found.series) {
+    const draft = { kind: 'series', synthetic: false, window: null, ...facts, ...amend?.(facts.name) } as const
+    report.seriesIds.push((await library.add<Series>(folder, draft)).id)
+  }
+  for (const { folder, ...facts } of found.masks) {
+    const name = maskName?.(facts.name) ?? facts.name
+    const draft = { kind: 'segmentation', origin: 'imported', revision: 0, run: null, ...facts, name } as const
+    const { id, seriesId } = await library.add<Segmentation>(folder, draft)
+    report.segmentations.push({ id, seriesId })
+  }
+  return report
+}

@@ -1,0 +1,81 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { InputError } from '../../core/errors.ts'
+import { progressWithin, type ReportProgress } from '../../core/progress.ts'
+import { writeNifti } from '../../formats/nifti/write.ts'
+import type { ScanSource } from '../../formats/read.ts'
+import type { Library } from '../../library/library.ts'
+import { addModel, modelPath, type ModelFacts } from '../../library/models.ts'
+import type { Model, Segmentation } from '../../library/records.ts'
+import { addResult, readLabels } from '../../library/segmentations.ts'
+import { imagePath } from '../../library/series.ts'
+import type { Job, RequestOf, ResultOf } from '../../native-worker/job.ts'
+import type { RunOrder } from './lane.ts'
+
+/** What a piece of work is handed: library items as files, a solver to run jobs on them, and a way to keep results. */
+export class LibraryJob {
+  readonly report: ReportProgress
+  readonly signal: AbortSignal
+  readonly #library: Library
+  readonly #runOrder: RunOrder
+  #scratch?: Promise<string>
+
+  constructor(library: Library, runOrder: RunOrder, report: ReportProgress, signal: AbortSignal) {
+    this.#library = library
+    this.#runOrder = runOrder
+    this.report = report
+    this.signal = signal
+  }
+
+  /** Runs `native-worker/jobs/<name>.ts`, whose progress fills the part of the bar between `from` and `to`. */
+  run<J extends Job>(name: J['name'], request: RequestOf<J>, from = 0, to = 1): Promise<ResultOf<J>> {
+    return this.#runOrder({ job: name, request }, progressWithin(this.report, from, to)) as Promise<ResultOf<J>>
+  }
+
+  /** A new empty folder, removed when the work ends. */
+  async folder(): Promise<string> {
+    this.#scratch ??= this.#library.workFolder()
+    return mkdtemp(join(await this.#scratch, 'part-'))
+  }
+
+  async image(seriesId: string): Promise<ScanSource> {
+    return { path: await imagePath(this.#library, this.#library.get('series', seriesId)) }
+  }
+
+  /** `image` for a scan that is to be segmented: with its modality, and refused across a gap without consent. */
+  async scan(seriesId: string, acceptGaps = false): Promise<{ image: ScanSource; modality?: string }> {
+    const { gaps, modality } = this.#library.get('series', seriesId)
+    if (gaps.length > 0 && !acceptGaps) {
+      throw new InputError(`${gaps.join(' ')} Segmenting across a gap needs your consent.`)
+    }
+    return { image: await this.image(seriesId), modality }
+  }
+
+  /** A segmentation as it now stands, with its label table. Later edits do not reach the file. */
+  async labels(segmentationId: string): Promise<ScanSource> {
+    const path = join(await this.folder(), 'labels.nii')
+    await writeNifti(path, await readLabels(this.#library, segmentationId))
+    return { path }
+  }
+
+  /** The path of a stored model's file. */
+  model(modelId: string): Promise<string> {
+    return modelPath(this.#library, this.#library.get('model', modelId))
+  }
+
+  /** Keeps a `folder()` holding `labels.nii.gz`, and any `run.json` and maps, as an automatic segmentation. */
+  storeSegmentation(seriesId: string, folder: string, name?: string): Promise<Segmentation> {
+    this.signal.throwIfAborted()
+    return addResult(this.#library, seriesId, folder, name)
+  }
+
+  /** Keeps a copy of a model file, which the caller has trained or checked. */
+  async storeModel(path: string, facts: ModelFacts): Promise<Model> {
+    this.signal.throwIfAborted()
+    return addModel(this.#library, await this.folder(), path, facts)
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#scratch?.then((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })).catch(() => {})
+  }
+}
