@@ -35,6 +35,13 @@ export interface JobTicket<Result> {
 
 type Work<Result> = (job: LibraryJob) => Promise<Result>
 
+interface QuickOptions {
+  lane?: 'quick' | 'surfaces'
+  signal?: AbortSignal
+}
+
+type LaneName = NonNullable<JobAbout['lane'] | QuickOptions['lane']>
+
 interface Entry {
   state: JobState
   abort: AbortController
@@ -44,7 +51,7 @@ interface Entry {
 export class JobQueue {
   readonly #library: Library
   readonly #spare: SpareSolver
-  readonly #lanes: Record<NonNullable<JobAbout['lane']> | 'quick', Lane>
+  readonly #lanes: Record<LaneName, Lane>
   readonly #entries = new Map<string, Entry>()
   readonly #closing = new AbortController()
   #change = Promise.withResolvers<void>()
@@ -53,7 +60,13 @@ export class JobQueue {
     this.#library = library
     this.#spare = new SpareSolver(host)
     const lane = (keepMs = 0): Lane => new Lane(this.#spare, keepMs)
-    this.#lanes = { solve: lane(), files: lane(), cohort: lane(), quick: lane(QUICK_KEEP_MS) }
+    this.#lanes = {
+      solve: lane(),
+      files: lane(),
+      cohort: lane(),
+      quick: lane(QUICK_KEEP_MS),
+      surfaces: lane(QUICK_KEEP_MS),
+    }
     this.#spare.prepare()
   }
 
@@ -86,9 +99,13 @@ export class JobQueue {
     return { jobId: state.id }
   }
 
-  /** For the short work that a screen waits for, such as a comparison or a mesh: unlisted, and behind no long job. */
-  quick<Result>(work: Work<Result>): Promise<Result> {
-    return this.#enter('quick', this.#closing.signal, () => {}, work)
+  /**
+   * For the short work that a screen waits for: unlisted, and behind no long job. Surfaces take seconds, so they have
+   * a lane of their own, and `signal` drops one that is no longer wanted.
+   */
+  quick<Result>(work: Work<Result>, { lane = 'quick', signal }: QuickOptions = {}): Promise<Result> {
+    const signals = signal ? [signal, this.#closing.signal] : [this.#closing.signal]
+    return this.#enter(lane, AbortSignal.any(signals), () => {}, work)
   }
 
   cancel(id: string): void {
@@ -120,12 +137,7 @@ export class JobQueue {
     await Promise.all(Array.from(this.#entries.values(), ({ outcome }) => outcome))
   }
 
-  #enter<Result>(
-    lane: NonNullable<JobAbout['lane']> | 'quick',
-    signal: AbortSignal,
-    report: ReportProgress,
-    work: Work<Result>,
-  ): Promise<Result> {
+  #enter<Result>(lane: LaneName, signal: AbortSignal, report: ReportProgress, work: Work<Result>): Promise<Result> {
     return this.#lanes[lane].enter(signal, async (run) => {
       await using job = new LibraryJob(this.#library, run, report, signal)
       return await work(job)
