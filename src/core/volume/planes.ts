@@ -1,0 +1,82 @@
+import { compose, IDENTITY, type Affine } from './affine.ts'
+import { nearestVoxelAxes } from './orientation.ts'
+import { AXES, normalise, perAxis, scale, type Axis, type Vec3 } from './vector.ts'
+import { spacingMm, type Grid } from './volume.ts'
+
+export const PLANE_NAMES = ['axial', 'sagittal', 'coronal'] as const
+export type PlaneName = (typeof PLANE_NAMES)[number]
+
+/** A way of cutting a grid along its own voxel axes, so that an oblique scan is never resliced. */
+export interface Plane {
+  name: PlaneName
+  /** The voxel axes that run across the screen, down it, and through it. */
+  across: Axis
+  down: Axis
+  normal: Axis
+  /** From (column, row, slice) to a voxel's index. Slices keep their stored numbering. */
+  toVoxel: Affine
+}
+
+/** The LPS axes across, down and through the screen, as radiologists hang them, and whether down is positive. */
+const HANGING = {
+  axial: { world: [0, 1, 2], downwards: 1 },
+  sagittal: { world: [1, 2, 0], downwards: -1 },
+  coronal: { world: [0, 2, 1], downwards: -1 },
+} as const
+
+export function planeOf(grid: Grid, name: PlaneName): Plane {
+  const { world, downwards } = HANGING[name]
+  const nearest = nearestVoxelAxes(grid)
+  const [across, down, normal] = world.map((axis) => nearest[axis])
+  const flipAcross = grid.voxelToLps.axes[across][world[0]] < 0
+  const flipDown = grid.voxelToLps.axes[down][world[1]] * downwards < 0
+  const step = (axis: Axis, flipped: boolean): Vec3 => scale(IDENTITY.axes[axis], flipped ? -1 : 1)
+  const origin = perAxis((axis) =>
+    (axis === across && flipAcross) || (axis === down && flipDown) ? grid.dimensions[axis] - 1 : 0,
+  )
+  const axes = [step(across, flipAcross), step(down, flipDown), step(normal, false)] as const
+  return { name, across, down, normal, toVoxel: { axes, origin } }
+}
+
+/** The planes worth showing, with that of the acquisition first. A 2D image has only one. */
+export function planesOf(grid: Grid): Plane[] {
+  const flat = AXES.findLast((axis) => grid.dimensions[axis] === 1)
+  const spacing = spacingMm(grid)
+  // Converters reorder axes, so clearly thicker slices say more than the order of storage.
+  const acquired = flat ?? AXES.find((axis) => spacing[axis] > 1.2 * spacing.toSorted((a, b) => a - b)[1]) ?? 2
+  return PLANE_NAMES.map((name) => planeOf(grid, name))
+    .sort((a, b) => Number(b.normal === acquired) - Number(a.normal === acquired))
+    .slice(0, flat === undefined ? 3 : 1)
+}
+
+/** From (column, row, 0) of one slice to a voxel's index. */
+export function sliceToVoxel({ toVoxel }: Plane, slice: number): Affine {
+  return compose(toVoxel, { ...IDENTITY, origin: [0, 0, slice] })
+}
+
+/** One slice as it hangs on screen. Resampling any volume on to it puts that volume where it is in the patient. */
+export function sliceGrid(grid: Grid, plane: Plane, slice: number): Grid {
+  return {
+    dimensions: [grid.dimensions[plane.across], grid.dimensions[plane.down], 1],
+    voxelToLps: compose(grid.voxelToLps, sliceToVoxel(plane, slice)),
+  }
+}
+
+/** A direction that leans less than 15 degrees towards an axis is not named after it. */
+const NAMED_COMPONENT = Math.sin(Math.PI / 12)
+
+/** Where a direction points in the patient, strongest part first: "L", or "LP" if it is oblique. */
+export function directionLetters(directionLps: Vec3): string {
+  const unit = normalise(directionLps)
+  return AXES.filter((axis) => Math.abs(unit[axis]) > NAMED_COMPONENT)
+    .sort((a, b) => Math.abs(unit[b]) - Math.abs(unit[a]))
+    .map((axis) => ['RL', 'AP', 'IS'][axis][Number(unit[axis] > 0)])
+    .join('')
+}
+
+/** The offset of the voxel that holds a fractional index, unless that lies outside the grid. */
+export function offsetAt({ dimensions }: Grid, index: Vec3): number | undefined {
+  const [i, j, k] = index.map(Math.round)
+  const inside = [i, j, k].every((value, axis) => value >= 0 && value < dimensions[axis])
+  return inside ? i + dimensions[0] * (j + dimensions[1] * k) : undefined
+}

@@ -1,0 +1,91 @@
+import { rotation, transformVector } from '../../core/volume/affine.ts'
+import { add, cross, perAxis, scale, type Vec3 } from '../../core/volume/vector.ts'
+import type { Legend } from './Annotations.tsx'
+import type { Camera, Point } from './camera.ts'
+import { colourAt } from './colours.ts'
+
+/** A value for each vertex. NaN is shown grey. */
+export interface VertexValues extends Legend {
+  values: ArrayLike<number>
+}
+
+export interface Surface {
+  /** x, y and z of each vertex, in LPS millimetres. */
+  positions: Float32Array
+  triangles: Uint32Array
+  colour: string | VertexValues
+}
+
+/** A camera that looks along `towards`. */
+export interface Orbit extends Camera {
+  towards: Vec3
+  up: Vec3
+}
+
+/** By the side of the patient that faces the viewer. */
+export const SIDES = {
+  Anterior: { towards: [0, 1, 0], up: [0, 0, 1] },
+  Posterior: { towards: [0, -1, 0], up: [0, 0, 1] },
+  Right: { towards: [1, 0, 0], up: [0, 0, 1] },
+  Left: { towards: [-1, 0, 0], up: [0, 0, 1] },
+  Superior: { towards: [0, 0, -1], up: [0, -1, 0] },
+  Inferior: { towards: [0, 0, 1], up: [0, -1, 0] },
+} as const
+
+/** Turns the surfaces as if they were dragged to the right and down by these angles. */
+export function turned(orbit: Orbit, [right, down]: Point): Orbit {
+  const turn = rotation(add(scale(orbit.up, -right), scale(cross(orbit.towards, orbit.up), -down)))
+  return { ...orbit, towards: transformVector(turn, orbit.towards), up: transformVector(turn, orbit.up) }
+}
+
+/** A ball that holds all the surfaces, about the middle of their bounding box. */
+export function boundingBall(surfaces: readonly Surface[]): { centreLps: Vec3; radiusMm: number } {
+  const low = [Infinity, Infinity, Infinity]
+  const high = low.map((value) => -value)
+  for (const { positions } of surfaces) {
+    for (let at = 0; at < positions.length; at++) {
+      low[at % 3] = Math.min(low[at % 3], positions[at])
+      high[at % 3] = Math.max(high[at % 3], positions[at])
+    }
+  }
+  const centreLps = perAxis((axis) => (low[axis] + high[axis]) / 2)
+  const [x, y, z] = centreLps
+  let squared = 0
+  for (const { positions: p } of surfaces) {
+    for (let at = 0; at < p.length; at += 3) {
+      squared = Math.max(squared, (p[at] - x) ** 2 + (p[at + 1] - y) ** 2 + (p[at + 2] - z) ** 2)
+    }
+  }
+  return { centreLps, radiusMm: Math.sqrt(squared) }
+}
+
+export function vertexColours({ values, scale: colours, range: [low, high] }: VertexValues): Uint8Array {
+  const steps = Array.from({ length: 256 }, (_, step) => colourAt(colours, step / 255))
+  const result = new Uint8Array(3 * values.length).fill(128)
+  for (let vertex = 0; vertex < values.length; vertex++) {
+    const step = Math.round(255 * Math.max(0, Math.min(1, (values[vertex] - low) / (high - low))))
+    if (!Number.isNaN(step)) result.set(steps[step], 3 * vertex)
+  }
+  return result
+}
+
+/** Sums of the triangles' normals around each vertex, weighted by area. The shader gives them unit length. */
+export function vertexNormals({ positions, triangles }: Surface): Float32Array {
+  const normals = new Float32Array(positions.length)
+  for (let first = 0; first < triangles.length; first += 3) {
+    const a = 3 * triangles[first]
+    const b = 3 * triangles[first + 1]
+    const c = 3 * triangles[first + 2]
+    for (let x = 0; x < 3; x++) {
+      const y = (x + 1) % 3
+      const z = (x + 2) % 3
+      const part =
+        (positions[b + y] - positions[a + y]) * (positions[c + z] - positions[a + z]) -
+        (positions[b + z] - positions[a + z]) * (positions[c + y] - positions[a + y])
+      normals[a + x] += part
+      normals[b + x] += part
+      normals[c + x] += part
+    }
+  }
+  return normals
+}

@@ -1,0 +1,69 @@
+import { Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { transformPoint } from '../../core/volume/affine.ts'
+import { offsetAt } from '../../core/volume/planes.ts'
+import { perAxis } from '../../core/volume/vector.ts'
+import { useUnsaved } from './editing/label-document.ts'
+import { useWorkspace } from './store.ts'
+import { TOOLS } from './tools/tools.ts'
+import { labelAt } from './tools/view-tools.ts'
+import { formatValue } from './units.ts'
+import classes from './workspace.module.css'
+
+export function StatusBar(): ReactNode {
+  const hint = useWorkspace((state) => TOOLS[state.tool].hint)
+  const unoriented = useWorkspace((state) => state.series.orientationUnknown)
+  return (
+    <div className={classes.status}>
+      {unoriented && (
+        <Text span inherit c="yellow.4">
+          Orientation unknown: left and right cannot be told
+        </Text>
+      )}
+      <Readout />
+      <span className={classes.hint}>{hint}</span>
+      <SaveState />
+    </div>
+  )
+}
+
+/** The voxel under the pointer, or else the one at the crosshairs. */
+function Readout(): ReactNode {
+  const state = useWorkspace()
+  const { image, series, hover, cursor, heatMap } = state
+  const pointed = hover && offsetAt(image, hover.index) !== undefined ? hover.index : cursor
+  const index = perAxis((axis) => Math.round(pointed[axis]))
+  const offset = offsetAt(image, index)!
+  const place = transformPoint(image.voxelToLps, index).map(
+    (mm, axis) => `${['RL', 'AP', 'IS'][axis][Number(mm >= 0)]} ${Math.abs(mm).toFixed(1)}`,
+  )
+  const value = image.voxels[offset]
+  return (
+    <span className={classes.readout} data-testid="readout">
+      <span>
+        Value <b>{Number.isNaN(value) ? 'none' : formatValue(value)}</b>
+      </span>
+      {heatMap && (
+        <span>
+          Map <b>{formatValue(heatMap.voxels[offset])}</b>
+        </span>
+      )}
+      <span>Voxel {index.map((at) => at + 1).join(', ')}</span>
+      {!series.orientationUnknown && <span>{place.join('  ')} mm</span>}
+      <b>{labelAt(state, index)?.name}</b>
+    </span>
+  )
+}
+
+function SaveState(): ReactNode {
+  const unsaved = useUnsaved((state) => state.documents)
+  const edited = useWorkspace((state) => state.edits > 0)
+  const working = useWorkspace((state) => state.busy === 'operation')
+  const failed = unsaved.some(({ failure }) => failure)
+  const saving = unsaved.length > 0 ? 'Saving…' : edited && 'All edits saved'
+  return (
+    <Text span inherit role="status" c={failed ? 'red.4' : undefined} miw="6.5rem" ta="right">
+      {failed ? 'Not saved' : working ? 'Working…' : saving}
+    </Text>
+  )
+}

@@ -1,0 +1,72 @@
+import { Button, NativeSelect, SegmentedControl } from '@mantine/core'
+import { IconArrowsLeftRight, IconX } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { IconButton } from '../IconButton.tsx'
+import { openComparison } from '../segmentations.ts'
+import { LabelDisplay } from '../sidebar/Display.tsx'
+import { update, useWorkspace } from '../store.ts'
+import { planeTitle } from '../units.ts'
+import classes from './comparison.module.css'
+import { LabelMatching } from './LabelMatching.tsx'
+import { Raters } from './Raters.tsx'
+import { changeComparison, SIDE_TITLES, type Side, type Sides } from './sides.ts'
+
+export function ComparisonBar(sides: Sides): ReactNode {
+  const { reference, test } = sides
+  const series = useWorkspace((state) => state.series)
+  const planes = useWorkspace((state) => state.planes)
+  const plane = useWorkspace((state) => state.plane)
+  const segmentations = useWorkspace((state) => state.segmentations)
+  const swap = (): void =>
+    changeComparison({
+      reference: test.id,
+      test: reference.id,
+      pairs: useWorkspace.getState().comparison?.pairs?.map((pair) => ({ reference: pair.test, test: pair.reference })),
+    })
+  const choice = (side: Side): ReactNode => (
+    <NativeSelect
+      size="xs"
+      flex="0 1 14rem"
+      aria-label={SIDE_TITLES[side]}
+      data={segmentations.map(({ id, name, seriesId }) => ({
+        value: id,
+        label: seriesId === series.id ? name : `${name} (other series)`,
+      }))}
+      value={sides[side].id}
+      onChange={({ target: { value } }) => {
+        if (value === reference.id || value === test.id) swap()
+        else openComparison(side === 'test' ? reference.id : value, side === 'test' ? value : test.id)
+      }}
+    />
+  )
+  return (
+    <div className={classes.bar} role="group" aria-label="Comparison">
+      {choice('reference')}
+      <IconButton label="Swap reference and test" icon={IconArrowsLeftRight} onClick={swap} />
+      {choice('test')}
+      <LabelMatching {...sides} />
+      <Raters />
+      {planes.length > 1 && (
+        <SegmentedControl
+          size="xs"
+          flex="none"
+          aria-label="Plane"
+          data={planes.map(({ name }) => ({ value: name, label: planeTitle(series, name) }))}
+          value={plane.name}
+          onChange={(chosen) => update({ plane: planes.find(({ name }) => name === chosen) })}
+        />
+      )}
+      <LabelDisplay />
+      <Button
+        size="xs"
+        variant="default"
+        ml="auto"
+        flex="none"
+        leftSection={<IconX size={14} />}
+        onClick={() => update({ comparison: undefined })}
+      >
+        Close comparison
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,58 @@
+import { useMemo, type ReactNode } from 'react'
+import type { LabelMesh } from '../../../core/mesh/mesh-file.ts'
+import type { LabelPair } from '../../../core/metrics/pairing.ts'
+import { quantile, sortedSample } from '../../../core/volume/statistics.ts'
+import { roundLength } from '../../viewer/camera.ts'
+import { DIVERGING } from '../../viewer/colours.ts'
+import type { Surface } from '../../viewer/surface.ts'
+import { SurfaceView } from '../../viewer/SurfaceView.tsx'
+import { useSavedQuery } from '../editing/use-saved-query.ts'
+import { jumpTo } from '../navigation.ts'
+import { requestMeshes } from '../requests.ts'
+import { useWorkspace } from '../store.ts'
+import { SURFACE_PAUSE_MS, withoutWrapping } from '../views/LabelSurfaces.tsx'
+import type { Sides } from './sides.ts'
+
+const UNPAIRED_COLOUR = '#707070'
+
+/** The test's surfaces, coloured by their distance to the reference. */
+export function DistanceSurfaces({
+  reference,
+  test,
+  pairs,
+  shown,
+  figuresReady,
+}: Sides & { shown: LabelPair[]; figuresReady: boolean }): ReactNode {
+  const oriented = useWorkspace((state) => !state.series.orientationUnknown)
+  const meshes = useSavedQuery(
+    ['distances', pairs],
+    figuresReady ? [reference.id, test.id] : [],
+    SURFACE_PAUSE_MS,
+    (signal) => requestMeshes({ id: test.id, reference: reference.id, pairs }, signal),
+  )
+  const surfaces = useMemo(() => {
+    const wanted = meshes.data?.filter(({ label }) => shown.some((pair) => pair.test.includes(label))) ?? []
+    return colourByDistance(withoutWrapping(wanted, test.labels))
+  }, [meshes.data, shown, test.labels])
+  return (
+    <SurfaceView
+      title="Distance"
+      surfaces={surfaces}
+      notice={meshes.error?.message ?? (meshes.data ? 'The test has no such surface.' : 'Building surfaces…')}
+      busy={meshes.updating}
+      oriented={oriented}
+      onPick={jumpTo}
+    />
+  )
+}
+
+/** The scale is round, and spans all but the farthest few vertices, so that one stray island does not flatten it. */
+function colourByDistance(meshes: LabelMesh[]): Surface[] {
+  const far = meshes.map(({ distancesMm = [0] }) => quantile(sortedSample(distancesMm.map(Math.abs)), 0.98) || 0)
+  const limitMm = roundLength(2 * Math.max(0.5, ...far))
+  const legend = { title: 'Inside · outside reference (mm)', scale: DIVERGING, range: [-limitMm, limitMm] as const }
+  return meshes.map((mesh) => ({
+    ...mesh,
+    colour: mesh.distancesMm ? { ...legend, values: mesh.distancesMm } : UNPAIRED_COLOUR,
+  }))
+}

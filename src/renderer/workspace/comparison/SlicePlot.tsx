@@ -1,0 +1,82 @@
+import '@mantine/charts/styles.css'
+import { AreaChart } from '@mantine/charts'
+import { Button, Group, Text } from '@mantine/core'
+import { useDebouncedValue } from '@mantine/hooks'
+import { useMemo, type ReactNode } from 'react'
+import { disagreementPerSlice } from '../../../core/metrics/slices.ts'
+import { voxelVolumeMl } from '../../../core/volume/volume.ts'
+import { useWorkspace } from '../store.ts'
+import { formatValue } from '../units.ts'
+import classes from './comparison.module.css'
+import { DIFFERENCES, showDisagreement } from './difference.ts'
+import type { Sides } from './sides.ts'
+
+/** Counting goes through the whole volume, so it waits until strokes stop following each other. */
+const PAUSE_MS = 300
+
+const SERIES = (['onlyReference', 'onlyTest'] as const).map((name) => ({
+  name,
+  label: DIFFERENCES[name].title,
+  color: DIFFERENCES[name].colour,
+}))
+
+export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
+  const plane = useWorkspace((state) => state.plane)
+  const slice = useWorkspace((state) => state.cursor[plane.normal])
+  const a = useWorkspace((state) => state.documents.get(reference.id)?.map)
+  const b = useWorkspace((state) => state.documents.get(test.id)?.map)
+  const [edits] = useDebouncedValue(
+    useWorkspace((state) => state.edits),
+    PAUSE_MS,
+  )
+  const rows = useMemo(() => {
+    if (!a || !b || edits === undefined) return []
+    const { onlyReference, onlyTest } = disagreementPerSlice(a, b, pairs, plane.normal)
+    const ml = voxelVolumeMl(a)
+    return Array.from(onlyTest, (count, at) => ({
+      slice: at + 1,
+      onlyReference: onlyReference[at] * ml,
+      onlyTest: count * ml,
+    }))
+  }, [a, b, pairs, plane, edits])
+
+  const totals = rows.map(({ onlyReference, onlyTest }) => onlyReference + onlyTest)
+  const worst = totals.indexOf(Math.max(...totals))
+  const goTo = (index: number): void => a && b && showDisagreement(a, b, pairs, plane, index)
+  return (
+    <section className={classes.plot} aria-label="Disagreement per slice">
+      <Group justify="space-between" wrap="nowrap" gap={4} mb={6}>
+        <Text size="xs" fw={600} truncate>
+          Disagreement per slice (ml)
+        </Text>
+        <Button size="compact-xs" variant="default" flex="none" disabled={!totals[worst]} onClick={() => goTo(worst)}>
+          Go to worst
+        </Button>
+      </Group>
+      {rows.length > 1 && (
+        <AreaChart
+          flex={1}
+          mih={0}
+          data={rows}
+          dataKey="slice"
+          series={SERIES}
+          type="stacked"
+          curveType="step"
+          withDots={false}
+          withGradient={false}
+          fillOpacity={0.85}
+          strokeWidth={0}
+          valueFormatter={formatValue}
+          xAxisProps={{ minTickGap: 24, height: 22 }}
+          yAxisProps={{ width: 38 }}
+          referenceLines={[{ x: slice + 1, color: 'gray.3' }]}
+          areaChartProps={{
+            title: 'Click to go to a slice',
+            style: { cursor: 'pointer' },
+            onClick: ({ activeLabel }) => activeLabel !== undefined && goTo(Number(activeLabel) - 1),
+          }}
+        />
+      )}
+    </section>
+  )
+}

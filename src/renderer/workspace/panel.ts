@@ -1,0 +1,62 @@
+// All that a workflow's panel may know of the workspace, and do with it. A panel is the default export of
+// `renderer/workflows/NAME/index.tsx`.
+import type { Icon } from '@tabler/icons-react'
+import { useEffect, useEffectEvent, type ComponentType } from 'react'
+import { useShallow } from 'zustand/shallow'
+import type { Axis } from '../../core/volume/vector.ts'
+import type { Segmentation, Series } from '../api/library.ts'
+import type { Surface } from '../viewer/surface.ts'
+import { editListeners } from './editing/edit.ts'
+import type { LabelDocument } from './editing/label-document.ts'
+import { activeSegmentation, update, useWorkspace, type Heat } from './store.ts'
+
+export { DIVERGING, HEAT } from '../viewer/colours.ts'
+export { editsSaved } from './editing/label-document.ts'
+export { jumpTo } from './navigation.ts'
+export { openComparison, paintWith, selectSegmentation, startSegmentation } from './segmentations.ts'
+export type { Surface }
+
+export interface Workflow {
+  title: string
+  icon: Icon
+  Panel: ComponentType
+  /** Whether its tab should be the one that opens with a series. */
+  suits?(series: Series): boolean
+}
+
+export function useOpenSeries(): Series {
+  return useWorkspace((state) => state.series)
+}
+
+export function useActiveSegmentation(): Segmentation | undefined {
+  return useWorkspace(activeSegmentation)
+}
+
+/** The slice of the plane last used, across an axis of the series' grid. */
+export function useVisibleSlice(): { axis: Axis; index: number } {
+  return useWorkspace(useShallow(({ plane, cursor }) => ({ axis: plane.normal, index: cursor[plane.normal] })))
+}
+
+/** A map is loaded once, so that calling this again moves its threshold live. */
+export function showHeat(heat: Heat | undefined): void {
+  update({ heat })
+}
+
+/** In place of the labels' surfaces, until another segmentation is selected. */
+export function showSurfaces(surfaces: readonly Surface[] | undefined): void {
+  update({ surfaces })
+}
+
+/** Hears of each stroke, operation, undo and redo, once it is saved. */
+export function useStrokeEnd(listener: (segmentationId: string) => void): void {
+  const hear = useEffectEvent(listener)
+  useEffect(() => {
+    const afterSaving = (document: LabelDocument): void =>
+      void document.save().then(
+        () => editListeners.has(afterSaving) && hear(document.id),
+        () => {},
+      )
+    editListeners.add(afterSaving)
+    return () => void editListeners.delete(afterSaving)
+  }, [])
+}

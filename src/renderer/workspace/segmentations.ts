@@ -1,0 +1,123 @@
+import { paint } from '../../core/editing/paint.ts'
+import { neutralLabel, type Label } from '../../core/volume/labels.ts'
+import {
+  copySegmentation,
+  createSegmentation,
+  fetchMapVoxels,
+  updateSegmentation,
+  type Segmentation,
+} from '../api/library.ts'
+import { deleteWithUndo } from '../library/deletion.tsx'
+import { importSegmentation } from '../library/importing.ts'
+import { loadDocument } from './editing/documents.ts'
+import { beginEdit } from './editing/edit.ts'
+import { editsSaved } from './editing/label-document.ts'
+import { activeDocument, activeSegmentation, isEditTool, segmentationOf, update, workspace } from './store.ts'
+
+export function selectSegmentation(id: string | undefined): void {
+  if (id !== workspace().activeId) update({ activeId: id, surfaces: undefined, polygon: undefined, labelsShown: true })
+}
+
+/** Selects a segmentation and takes up the brush. */
+export function paintWith(id: string, label?: number): void {
+  selectSegmentation(id)
+  update({ tool: 'brush', label, hidden: new Set(), comparison: undefined })
+}
+
+export interface NewSegmentation {
+  name: string
+  labels: Label[]
+  /** Fills the first label where a map exceeds a threshold. */
+  from?: { segmentationId: string; map: string; threshold: number }
+}
+
+/** Starts a manual segmentation of the open series, with the brush in hand. */
+export async function startSegmentation({ name, labels, from }: NewSegmentation): Promise<Segmentation> {
+  const { id: seriesId } = workspace().series
+  const values = from && (await fetchMapVoxels(from.segmentationId, from.map))
+  const created = await createSegmentation(seriesId, { name, labels })
+  if (workspace().series?.id !== seriesId) return created
+  await loadDocument(created)
+  update((state) => ({
+    segmentations: segmentationOf(state, created.id) ? state.segmentations : [...state.segmentations, created],
+    locked: new Set(),
+  }))
+  paintWith(created.id)
+  const editing = values && beginEdit('stroke')
+  if (editing) {
+    const above = (visit: (offset: number) => void): void => {
+      for (let offset = 0; offset < values.length; offset++) if (values[offset] > from.threshold) visit(offset)
+    }
+    paint(editing.stroke, editing.document.map.voxels, above, editing.pen)
+    editing.finish()
+  }
+  return created
+}
+
+/** Makes a manual copy on the open series, and selects it. */
+export async function copyToEdit(id: string): Promise<void> {
+  const { id: seriesId } = workspace().series
+  await editsSaved()
+  const copy = await copySegmentation(id, { seriesId })
+  if (workspace().series?.id === seriesId) selectSegmentation(copy.id)
+}
+
+export async function importMask(): Promise<void> {
+  const { id: seriesId } = workspace().series
+  const id = await importSegmentation(seriesId)
+  if (id && workspace().series?.id === seriesId) selectSegmentation(id)
+}
+
+/** The one that a person made is the reference. */
+export function compareWith(a: Segmentation, b: Segmentation): void {
+  const rank = ({ origin, authorship }: Segmentation): number =>
+    origin === 'automatic' ? 2 : Number(authorship === 'semiautomatic' || authorship === 'automatic')
+  const [reference, test] = [a, b].sort((x, y) => rank(x) - rank(y))
+  openComparison(reference.id, test.id)
+}
+
+export function openComparison(reference: string, test: string): void {
+  const state = workspace()
+  const editable = [test, reference].find((id) => segmentationOf(state, id)?.origin === 'manual')
+  selectSegmentation(editable ?? test)
+  update({ comparison: { reference, test }, hidden: new Set(), tool: 'crosshairs', heat: undefined })
+}
+
+/** Takes in the library's latest list. A result or an import that has just arrived is shown, unless the user is drawing. */
+export function adoptSegmentations(segmentations: Segmentation[], asked?: string): void {
+  const state = workspace()
+  const own = segmentations.filter(({ seriesId }) => seriesId === state.series.id)
+  const arrived = own.findLast(({ id, origin }) => origin !== 'manual' && !segmentationOf(state, id))
+  const gone = (id?: string): boolean => !!segmentationOf(state, id) && !segmentations.some((kept) => kept.id === id)
+  const broken = gone(state.comparison?.reference) || gone(state.comparison?.test)
+  update({ segmentations, comparison: broken ? undefined : state.comparison })
+  if (!state.activeId || gone(state.activeId)) selectSegmentation(asked ?? own.at(-1)?.id)
+  else if (arrived && !isEditTool(state.tool) && !state.comparison) selectSegmentation(arrived.id)
+}
+
+/** Changes the active segmentation's table of labels; that of its copy, if it is not a manual one. */
+async function changeLabels(change: (labels: Label[]) => Label[]): Promise<void> {
+  const id = await activeDocument(workspace())?.editableId()
+  const current = segmentationOf(workspace(), id)
+  if (!current) return
+  await updateSegmentation(current.id, { labels: change(current.labels) })
+}
+
+export function changeLabel(value: number, changes: Partial<Label>): Promise<void> {
+  return changeLabels((labels) => labels.map((label) => (label.value === value ? { ...label, ...changes } : label)))
+}
+
+export async function addLabel(): Promise<void> {
+  const taken = new Set(activeSegmentation(workspace())?.labels.map(({ value }) => value))
+  let value = 1
+  while (taken.has(value)) value++
+  await changeLabels((labels) => [...labels, neutralLabel(value)].sort((a, b) => a.value - b.value))
+  update({ label: value })
+}
+
+export async function removeSegmentation(id: string): Promise<void> {
+  const document = workspace().documents.get(id)
+  // Undoing the deletion should bring back the last stroke too, but a failing save must not stand in its way.
+  await document?.save().catch(() => document.discardUnsaved())
+  await deleteWithUndo([id], 'Segmentation')
+}

@@ -1,0 +1,125 @@
+import { Button, Checkbox, Group, NativeSelect, Slider, Stack, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { NumberField } from '../NumberField.tsx'
+import { activeSegmentation, prefer, segmentationOf, update, usePreferences, useWorkspace } from '../store.ts'
+import { Section } from './Section.tsx'
+
+/** Width and level, in Hounsfield units. */
+const CT_WINDOWS = { Brain: [80, 40], Soft: [400, 40], Lung: [1500, -600], Bone: [1800, 400] }
+
+function Preference({ name, label }: { name: 'fill' | 'outline' | 'smooth' | 'crosshairs'; label: string }): ReactNode {
+  const checked = usePreferences((state) => state[name])
+  return <Checkbox size="xs" label={label} checked={checked} onChange={() => prefer({ [name]: !checked })} />
+}
+
+function Opacity({ name, label }: { name: 'opacity' | 'heatOpacity'; label: string }): ReactNode {
+  const value = usePreferences((state) => state[name])
+  return (
+    <Slider
+      flex={1}
+      size="xs"
+      thumbLabel={label}
+      label={(percent) => `${label} ${percent}%`}
+      min={5}
+      step={5}
+      value={Math.round(100 * value)}
+      onChange={(percent) => prefer({ [name]: percent / 100 })}
+    />
+  )
+}
+
+export function LabelDisplay(): ReactNode {
+  return (
+    <Group gap="sm" mt={6} wrap="nowrap" miw="15rem">
+      <Preference name="outline" label="Outline" />
+      <Preference name="fill" label="Fill" />
+      <Opacity name="opacity" label="Opacity" />
+    </Group>
+  )
+}
+
+/** The maps of the selected result, or of the one whose map is on screen. */
+export function MapDisplay(): ReactNode {
+  const heat = useWorkspace((state) => state.heat)
+  const owner = useWorkspace((state) => {
+    const active = activeSegmentation(state)
+    return active?.run?.maps.length ? active : segmentationOf(state, state.heat?.segmentationId)
+  })
+  if (!owner?.run) return null
+  return (
+    <Section title="Heat map">
+      <Stack gap="xs">
+        <NativeSelect
+          size="xs"
+          aria-label="Heat map"
+          data={[
+            { value: '', label: 'None' },
+            ...owner.run.maps.map(({ name, title }) => ({ value: name, label: title })),
+          ]}
+          value={heat?.segmentationId === owner.id ? heat.map : ''}
+          onChange={({ target }) =>
+            update({ heat: target.value ? { segmentationId: owner.id, map: target.value } : undefined })
+          }
+        />
+        {heat && (
+          <Group gap="sm">
+            <Text size="xs">Opacity</Text>
+            <Opacity name="heatOpacity" label="Map opacity" />
+          </Group>
+        )}
+      </Stack>
+    </Section>
+  )
+}
+
+function setWindow(width: number, level: number): void {
+  update({ window: { lower: level - width / 2, upper: level + width / 2 } })
+}
+
+export function ImageDisplay(): ReactNode {
+  const { lower, upper } = useWorkspace((state) => state.window)
+  const series = useWorkspace((state) => state.series)
+  const [width, level] = [upper - lower, (lower + upper) / 2]
+  return (
+    <Section title="Image">
+      <Stack gap="xs">
+        <Group gap={6} wrap="nowrap">
+          <NumberField
+            aria-label="Window width"
+            leftSection="W"
+            min={Number.MIN_VALUE}
+            value={width}
+            onChange={(next) => setWindow(next, level)}
+          />
+          <NumberField
+            aria-label="Window level"
+            leftSection="L"
+            value={level}
+            onChange={(next) => setWindow(width, next)}
+          />
+          <Button size="xs" variant="default" flex="none" onClick={() => update({ window: series.defaultWindow })}>
+            Auto
+          </Button>
+        </Group>
+        {series.modality === 'CT' && (
+          <Group gap={6} grow>
+            {Object.entries(CT_WINDOWS).map(([name, [presetWidth, presetLevel]]) => (
+              <Button
+                key={name}
+                size="compact-xs"
+                variant="default"
+                onClick={() => setWindow(presetWidth, presetLevel)}
+              >
+                {name}
+              </Button>
+            ))}
+          </Group>
+        )}
+        <Group gap="sm">
+          <Preference name="crosshairs" label="Crosshairs" />
+          <Preference name="smooth" label="Interpolate" />
+        </Group>
+      </Stack>
+    </Section>
+  )
+}

@@ -1,0 +1,153 @@
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import type { LabelPair } from '../../core/metrics/pairing.ts'
+import type { Label } from '../../core/volume/labels.ts'
+import { planesOf, type Plane, type PlaneName } from '../../core/volume/planes.ts'
+import { perAxis, type Vec3 } from '../../core/volume/vector.ts'
+import type { Volume } from '../../core/volume/volume.ts'
+import type { Segmentation, Series } from '../api/library.ts'
+import type { Camera } from '../viewer/camera.ts'
+import type { GreyWindow } from '../viewer/slice-viewport.ts'
+import type { Surface } from '../viewer/surface.ts'
+import type { LabelDocument } from './editing/label-document.ts'
+
+export type ViewTool = 'crosshairs' | 'window' | 'pan' | 'zoom' | 'ruler' | 'pick'
+export const EDIT_TOOLS = ['brush', 'eraser', 'threshold', 'polygon', 'fill', 'islands'] as const
+export type ToolName = ViewTool | (typeof EDIT_TOOLS)[number]
+
+/** Fractional voxel indices in one slice. */
+export interface Drawing {
+  plane: Plane
+  points: readonly Vec3[]
+}
+
+/** A map of an automatic result, by its name in the run record. */
+export interface Heat {
+  segmentationId: string
+  map: string
+  /** Lower values are left clear. */
+  threshold?: number
+}
+
+export interface Comparison {
+  reference: string
+  test: string
+  /** The user's own matching of labels. */
+  pairs?: LabelPair[]
+  /** The one pair that the views and the plot are narrowed to. */
+  focus?: LabelPair
+}
+
+/** The open series, and all that is set for as long as it stays open. */
+export interface WorkspaceState {
+  series: Series
+  image: Volume
+  planes: Plane[]
+  /** Of the whole study. */
+  segmentations: Segmentation[]
+  activeId?: string
+  /** The voxels of the segmentations on screen, and of a few that were, by id. */
+  documents: ReadonlyMap<string, LabelDocument>
+  /** Documents change in place. `drawn` counts every change, and `edits` the finished ones. */
+  drawn: number
+  edits: number
+
+  /** The voxel at the crosshairs, which sets every plane's slice. */
+  cursor: Vec3
+  /** The plane last used. */
+  plane: Plane
+  hover?: { plane: Plane; index: Vec3 }
+  cameras: Partial<Record<PlaneName, Camera>>
+  enlarged?: PlaneName | '3D'
+  window: GreyWindow
+  labelsShown: boolean
+  heat?: Heat
+  heatMap?: Volume
+  /** A panel's surfaces, in place of the labels'. */
+  surfaces?: readonly Surface[]
+  comparison?: Comparison
+
+  tool: ToolName
+  label?: number
+  hidden: ReadonlySet<number>
+  locked: ReadonlySet<number>
+  /** Of the threshold brush. */
+  range: readonly [number, number]
+  /** Whether the polygon and the fill erase. */
+  erasing: boolean
+  keepIsland: boolean
+  rulers: readonly Drawing[]
+  polygon?: Drawing
+  /** A stroke or an operation is under way, so that nothing else may edit. */
+  busy?: 'stroke' | 'operation'
+}
+
+/** Empty until `openWorkspace`; nothing that reads it is rendered before. */
+export const useWorkspace = create(() => ({}) as WorkspaceState)
+export const { getState: workspace, setState: update } = useWorkspace
+
+export function openWorkspace(series: Series, image: Volume): void {
+  const planes = planesOf(image)
+  const window = series.window ?? series.defaultWindow
+  const state: WorkspaceState = {
+    series,
+    image,
+    planes,
+    segmentations: [],
+    documents: new Map(),
+    drawn: 0,
+    edits: 0,
+    cursor: perAxis((axis) => image.dimensions[axis] >> 1),
+    plane: planes[0],
+    cameras: {},
+    window,
+    labelsShown: true,
+    tool: 'crosshairs',
+    hidden: new Set(),
+    locked: new Set(),
+    range: [(window.lower + window.upper) / 2, Infinity],
+    erasing: false,
+    keepIsland: false,
+    rulers: [],
+  }
+  update(state, true)
+}
+
+/** Lets go of the voxels. */
+export function closeWorkspace(): void {
+  update({} as WorkspaceState, true)
+}
+
+export function segmentationOf({ segmentations }: WorkspaceState, id?: string): Segmentation | undefined {
+  return segmentations.find((segmentation) => segmentation.id === id)
+}
+
+export const activeSegmentation = (state: WorkspaceState): Segmentation | undefined =>
+  segmentationOf(state, state.activeId)
+
+export const activeDocument = (state: WorkspaceState): LabelDocument | undefined =>
+  state.documents.get(state.activeId ?? '')
+
+export function activeLabel(state: WorkspaceState): Label | undefined {
+  const labels = activeSegmentation(state)?.labels
+  return labels?.find(({ value }) => value === state.label) ?? labels?.[0]
+}
+
+export const isEditTool = (tool: ToolName): boolean => EDIT_TOOLS.some((name) => name === tool)
+
+const PREFERENCES = {
+  fill: true,
+  outline: true,
+  opacity: 0.3,
+  heatOpacity: 0.65,
+  smooth: true,
+  crosshairs: true,
+  workflowsShown: true,
+  brushMm: 6,
+  ball: false,
+  overOthers: true,
+}
+
+/** What carries over from one series to the next. */
+export const usePreferences = create(persist(() => PREFERENCES, { name: 'lamina.viewer' }))
+export const { getState: preferences, setState: prefer } = usePreferences

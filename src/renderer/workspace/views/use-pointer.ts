@@ -1,0 +1,84 @@
+import { useEffect, useEffectEvent, useRef, type DOMAttributes, type PointerEvent, type RefObject } from 'react'
+import type { Plane } from '../../../core/volume/planes.ts'
+import { FITTED, zoomed, type Point, type Projection } from '../../viewer/camera.ts'
+import { moveCursor, scrollSlices, setCamera } from '../navigation.ts'
+import { update, workspace } from '../store.ts'
+import type { Gesture, Pointer, Press } from '../tools/gesture.ts'
+import { TOOLS } from '../tools/tools.ts'
+import { adjustWindow, pan, pick } from '../tools/view-tools.ts'
+
+/** A touchpad sends many small steps where a wheel sends one large one. */
+const PIXELS_PER_SLICE = 40
+
+function pressOf({ button, altKey }: PointerEvent): Press {
+  return [altKey ? pick : TOOLS[workspace().tool].press, pan, adjustWindow][button] ?? (() => {})
+}
+
+/** Turns the mouse on one view into gestures. `onPress` comes before a tool's own work. */
+export function usePointer(
+  stage: RefObject<HTMLElement | null>,
+  plane: Plane,
+  projection: Projection | undefined,
+  onPress?: () => void,
+): DOMAttributes<HTMLElement> {
+  const gesture = useRef<Gesture>(undefined)
+  const scrolled = useRef(0)
+
+  const pointerOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Pointer => {
+    const { left, top } = stage.current!.getBoundingClientRect()
+    const screen: Point = [clientX - left, clientY - top]
+    return { plane, projection: projection!, screen, index: projection!.toIndex(screen) }
+  }
+  const release = (): void => {
+    const finished = gesture.current
+    gesture.current = undefined
+    finished?.end?.()
+  }
+  const onWheel = useEffectEvent((event: WheelEvent) => {
+    event.preventDefault()
+    // With Shift held, browsers turn the wheel sideways.
+    const delta = event.deltaY || (event.shiftKey ? event.deltaX : 0)
+    if (event.ctrlKey || event.metaKey) {
+      const camera = workspace().cameras[plane.name] ?? FITTED
+      return setCamera(plane, zoomed(camera, projection!, 2 ** (-delta / 400), pointerOf(event).screen))
+    }
+    scrolled.current += delta
+    if (Math.abs(scrolled.current) < PIXELS_PER_SLICE) return
+    scrollSlices(plane, Math.sign(scrolled.current))
+    scrolled.current = 0
+  })
+  const onRemoval = useEffectEvent(release)
+  // React's wheel listeners are passive, and could not keep Ctrl+wheel from zooming the page.
+  useEffect(() => {
+    const listening = new AbortController()
+    stage.current!.addEventListener('wheel', (event) => onWheel(event), { passive: false, signal: listening.signal })
+    return () => {
+      listening.abort()
+      onRemoval()
+    }
+  }, [stage])
+
+  if (!projection) return {}
+  return {
+    onPointerDown(event) {
+      if (gesture.current) return
+      event.currentTarget.setPointerCapture(event.pointerId)
+      update({ plane })
+      if (event.button === 0) onPress?.()
+      gesture.current = pressOf(event)(pointerOf(event)) ?? {}
+    },
+    onPointerMove(event) {
+      const pointer = pointerOf(event)
+      update({ hover: { plane, index: pointer.index } })
+      if (!gesture.current) return event.shiftKey && moveCursor(pointer.index)
+      // The browser merges moves while the page is busy; a stroke must still follow the hand.
+      const merged = event.nativeEvent.getCoalescedEvents()
+      for (const step of merged.length > 1 ? merged.map(pointerOf) : [pointer]) gesture.current.move?.(step)
+    },
+    onLostPointerCapture: release,
+    onPointerUp: release,
+    onPointerLeave: () => update({ hover: undefined }),
+    onFocus: () => update({ plane }),
+    onContextMenu: (event) => event.preventDefault(),
+  }
+}

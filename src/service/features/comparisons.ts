@@ -1,0 +1,60 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Hono } from 'hono'
+import { z } from 'zod'
+import { labelSchema } from '../../core/volume/labels.ts'
+import { LABELS_FILE } from '../../library/item-folder.ts'
+import type compare from '../../native-worker/jobs/compare.ts'
+import type consensus from '../../native-worker/jobs/consensus.ts'
+import type mesh from '../../native-worker/jobs/mesh.ts'
+import { defineFeature, validJson } from '../feature.ts'
+
+const values = z.array(labelSchema.shape.value)
+const pairs = z.array(z.object({ reference: values, test: values })).optional()
+const compareSchema = z.object({ reference: z.string(), test: z.string(), pairs, lesions: z.boolean() })
+const meshSchema = z.object({ id: z.string(), reference: z.string().optional(), pairs })
+const consensusSchema = z.object({
+  ids: z.array(z.string()).min(3),
+  /** The series to keep the consensus under. The first segmentation must be one of its own. */
+  storeOn: z.string().optional(),
+})
+
+export default defineFeature(({ jobs }) => {
+  let meshing = new AbortController()
+  return new Hono()
+    .post('/figures', validJson(compareSchema), async (c) => {
+      const { reference, test, ...options } = c.req.valid('json')
+      const comparison = await jobs.quick(async (job) => {
+        const [a, b] = await Promise.all([job.labels(reference), job.labels(test)])
+        return job.run<typeof compare>('compare', { reference: a, test: b, ...options })
+      })
+      return c.json(comparison)
+    })
+    .post('/meshes', validJson(meshSchema), (c) => {
+      const { id, reference, pairs } = c.req.valid('json')
+      // A window has one 3D view, so nobody waits for the earlier surfaces any more.
+      meshing.abort()
+      meshing = new AbortController()
+      return jobs.quick(async (job) => {
+        const out = join(await job.folder(), 'meshes')
+        const sources = {
+          labels: await job.labels(id),
+          reference: reference ? await job.labels(reference) : undefined,
+        }
+        await job.run<typeof mesh>('mesh', { ...sources, pairs, out })
+        return c.body(await readFile(out))
+      })
+    })
+    .post('/consensus', validJson(consensusSchema), async (c) => {
+      const { ids, storeOn } = c.req.valid('json')
+      const result = await jobs.quick(async (job) => {
+        const segmentations = await Promise.all(ids.map((id) => job.labels(id)))
+        const folder = await job.folder()
+        const out = storeOn && join(folder, LABELS_FILE)
+        const agreement = await job.run<typeof consensus>('consensus', { segmentations, out })
+        const stored = storeOn ? await job.storeSegmentation(storeOn, folder, `Consensus of ${ids.length}`) : undefined
+        return { ...agreement, stored }
+      })
+      return c.json(result)
+    })
+})
