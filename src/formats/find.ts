@@ -6,12 +6,17 @@ import type { DicomCollection } from './dicom/collection.ts'
 import { diskFile, type InputFile } from './input/file.ts'
 import { listFolder } from './input/folder.ts'
 import { formatOf, type Format } from './input/identify.ts'
-import { reasonFor, skippedFor } from './input/reasons.ts'
+import { NotAnImage, reasonFor, skippedFor } from './input/reasons.ts'
 import { checkCount, MAX_FILES } from './limits.ts'
 import type { Findings, FoundScan, SkippedFile } from './scan.ts'
 
 const READERS: Record<Exclude<Format, 'dicom' | 'zip'>, (file: InputFile) => Promise<FoundScan[]>> = {
   nifti: async (file) => (await import('./nifti/read.ts')).findNifti(file),
+  nrrd: async (file) => (await import('./nrrd/read.ts')).findNrrd(file),
+  metaimage: async (file) => (await import('./metaimage.ts')).findMetaImage(file),
+  png: async (file) => (await import('./png.ts')).findPng(file),
+  jpeg: async (file) => (await import('./jpeg/read.ts')).findJpeg(file),
+  matlab: async (file) => (await import('./matlab.ts')).findMatlab(file),
 }
 const FILES_PER_REPORT = 50
 const CHOICES_SHOWN = 12
@@ -55,6 +60,8 @@ async function search(path: string, report?: ReportProgress): Promise<Findings> 
       const format = await formatOf(file)
       if (format === 'dicom') await (dicom ??= new (await import('./dicom/collection.ts')).DicomCollection()).add(file)
       else if (format !== 'zip') found.push(await READERS[format](notingCompanions(file, companions)))
+      else if (file.archived) throw new NotAnImage('is an archive inside an archive; unpack the outer one first')
+      else for (const entry of await (await import('./input/zip.ts')).listZip(file, skipped)) files.push(entry)
     } catch (error) {
       skipped.push(skippedFor(file.path, error))
     }
@@ -88,7 +95,8 @@ function notingCompanions(file: InputFile, companions: Set<string>): InputFile {
 
 function whyNothing(path: string, skipped: SkippedFile[]): string {
   if (skipped.length === 0) return 'holds no files'
-  if (skipped[0].path === path) return skipped[0].reason
+  const own = skipped.find((file) => file.path === path)
+  if (own) return own.reason
   const damaged = skipped.filter((file) => file.damaged)
   if (damaged.length > 0) {
     const others = damaged.length > 1 ? ` (one of ${damaged.length} unreadable files)` : ''

@@ -24,3 +24,17 @@ declare module 'jpeg-lossless-decoder-js' {
 declare module 'dicom-character-set' {
   export function convertBytes(characterSet: string, bytes: Uint8Array, options: { vr: string }): string
 }
+
+declare module 'jsfive' {
+  export class File {
+    constructor(buffer: ArrayBuffer, name: string)
+    keys: string[]
+    get(name: string): unknown
+  }
+  export class Dataset {
+    shape: number[]
+    dtype: unknown
+    attrs: { MATLAB_class?: string }
+    value: (number | bigint)[]
+  }
+}

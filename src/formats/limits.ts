@@ -3,6 +3,8 @@ import { InputError } from '../core/errors.ts'
 export const MAX_FILES = 200_000
 /** Volumes in one file, or frames in one DICOM file. */
 export const MAX_PARTS = 100_000
+/** In a PNG or JPEG picture, or a MATLAB variable. */
+export const MAX_PICTURE_PIXELS = 2 ** 25
 /** What is read or unpacked in one piece. */
 export const MAX_FILE_BYTES = 4 * 2 ** 30
 export const MAX_ARCHIVE_BYTES = 64 * 2 ** 30

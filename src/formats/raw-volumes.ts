@@ -26,6 +26,7 @@ export interface RawVolumes extends Omit<Scan, 'volume'> {
 }
 
 export const UNORIENTED = 'The file gives no orientation, so left and right are not known.'
+export const UNSCALED = 'The file gives no voxel size. 1 mm was assumed, so lengths and volumes are not to scale.'
 
 export function findRawVolumes(path: string, raw: RawVolumes): FoundScan[] {
   const {
@@ -43,7 +44,7 @@ export function findRawVolumes(path: string, raw: RawVolumes): FoundScan[] {
     ...facts
   } = raw
   checkGrid(grid)
-  if (!(Number.isInteger(count) && count > 0 && Number.isInteger(start) && start >= -1)) {
+  if (!(Number.isInteger(count) && count > 0 && Number.isInteger(start) && start >= -1 && (packed?.skip ?? 0) >= 0)) {
     throw new InputError('the header gives an impossible size')
   }
   checkCount(count, MAX_PARTS, 'volumes')

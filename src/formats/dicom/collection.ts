@@ -1,15 +1,19 @@
+import type { Grid } from '../../core/volume/volume.ts'
 import type { InputFile } from '../input/file.ts'
 import { NotAnImage } from '../input/reasons.ts'
 import type { DicomHeaders, DicomImageReference, FoundScan } from '../scan.ts'
 import type { Attributes, Key } from './attributes.ts'
 import { readHeaders, seriesName } from './headers.ts'
 import { layOut } from './layout.ts'
-import { parseDicomFile } from './parse.ts'
+import { parseDicomFile, type DicomFile } from './parse.ts'
 import { pixelElement } from './pixels.ts'
+import { bestReferenced } from './references.ts'
 import { slicesOf, type Slice } from './slices.ts'
-import { stacksOf, type Stack } from './stacks.ts'
-import { isImageClass, kindWithoutImage } from './uids.ts'
+import { byNumbers, noteMixedOrientations, stacksOf, type Stack } from './stacks.ts'
+import { isImageClass, kindWithoutImage, SOP_CLASS } from './uids.ts'
 import { loadStack } from './volume.ts'
+
+type FoundImage = FoundScan & { grid: Grid }
 
 interface Series {
   headers: DicomHeaders
@@ -31,10 +35,20 @@ const SERIES_IDENTITY: Key[] = [
 export class DicomCollection {
   readonly #series = new Map<string, Series>()
   readonly #seen = new Set<string>()
+  readonly #segmentations: FoundScan[] = []
 
   async add(input: InputFile): Promise<void> {
     const file = await parseDicomFile(input)
-    const { attributes, sopClassUid } = file
+    const { sopClassUid } = file
+    if (sopClassUid === SOP_CLASS.rtStructureSet) {
+      this.#segmentations.push(...(await import('./rtstruct.ts')).findStructures(file))
+    } else if (sopClassUid === SOP_CLASS.segmentation || sopClassUid === SOP_CLASS.labelMapSegmentation) {
+      this.#segmentations.push(...(await (await import('./seg.ts')).findSegments(file)))
+    } else this.#addImage(file)
+  }
+
+  #addImage(file: DicomFile): void {
+    const { attributes, sopClassUid, body } = file
     if (!pixelElement(attributes)) {
       const kind =
         kindWithoutImage(sopClassUid) ?? (isImageClass(sopClassUid) || !sopClassUid ? undefined : 'DICOM object')
@@ -42,7 +56,7 @@ export class DicomCollection {
     }
     const slices = slicesOf(file)
     const key = SERIES_IDENTITY.map((tag) => attributes.code(tag)).join('\n')
-    this.#refuseCopy(key, slices[0], input.size)
+    this.#refuseCopy(key, slices[0], body.size)
     this.#seriesFor(key, attributes).slices.push(slices)
   }
 
@@ -61,9 +75,28 @@ export class DicomCollection {
   }
 
   scans(): FoundScan[] {
-    return [...this.#series.values()]
-      .sort(({ headers: a }, { headers: b }) => listingKey(a).localeCompare(listingKey(b), 'en', { numeric: true }))
-      .flatMap((series) => stacksOf(series.slices.flat(), series.modality).map((stack) => scanOf(series, stack)))
+    const stacks = [...this.#series.values()]
+      .sort(({ headers: a }, { headers: b }) => byNumbers(listingKey(a), listingKey(b)))
+      .flatMap((series) => stacksOf(series.slices.flat(), series.modality).map((stack) => ({ series, stack })))
+    for (const [uid, siblings] of Map.groupBy(stacks, ({ series }) => series.headers.seriesUid)) {
+      if (uid) noteMixedOrientations(siblings.map(({ stack }) => stack))
+    }
+    const images = stacks.map(({ series, stack }) => scanOf(series, stack))
+    return [...images, ...this.#segmentations.map((segmentation) => onItsImage(segmentation, images))]
+  }
+}
+
+/** Unless it is given another grid, a segmentation is read for the image that came with it. */
+function onItsImage(segmentation: FoundScan, images: FoundImage[]): FoundScan {
+  const match = bestReferenced(segmentation.refersTo!, images)
+  if (!match) return segmentation
+  return {
+    ...segmentation,
+    async load(onto) {
+      if (onto) return segmentation.load(onto)
+      const scan = await segmentation.load(match.image.grid)
+      return { ...scan, warnings: [...match.warnings, ...scan.warnings] }
+    },
   }
 }
 
@@ -71,14 +104,16 @@ function listingKey({ patientId, studyDate, studyUid, seriesNumber, seriesUid }:
   return [patientId, studyDate, studyUid, seriesNumber, seriesUid].join(' ')
 }
 
-function scanOf({ headers, modality }: Series, stack: Stack): FoundScan {
+function scanOf({ headers, modality }: Series, stack: Stack): FoundImage {
   const [{ image, columns, rows }] = stack.slices
+  const { grid } = layOut(stack.slices, columns, rows)
   return {
     name: [seriesName(headers), ...stack.names].join('-'),
     description: stack.descriptions.join(', ') || undefined,
     purpose: stack.localiser ? 'localiser' : undefined,
     path: image.path,
-    dimensions: layOut(stack.slices, columns, rows).grid.dimensions,
+    grid,
+    dimensions: grid.dimensions,
     modality: modality || undefined,
     dicom: { ...headers, images: stack.slices.map(referenceTo) },
     load: () => loadStack(stack),

@@ -159,7 +159,7 @@ function greyPalette(file: Attributes): ((indices: Samples) => Float32Array) | u
     return file.bytes(key).length < 2 * length ? [...file.bytes(key)] : file.binaries(key)
   })
   if (red.length < length) throw new InputError('its colour palette is missing or segmented, which is not supported')
-  const unit = [red, green, blue].some((table) => table.some((value) => value > 255)) ? 257 : 1
-  const grey = Float32Array.from({ length }, (_, at) => luma(red[at], green[at], blue[at]) / unit)
+  const shift = [red, green, blue].some((table) => table.some((value) => value > 255)) ? 8 : 0
+  const grey = Float32Array.from({ length }, (_, at) => luma(red[at] >> shift, green[at] >> shift, blue[at] >> shift))
   return (indices) => new Float32Array(indices).map((index) => grey[Math.min(Math.max(index - first, 0), length - 1)])
 }

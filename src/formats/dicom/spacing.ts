@@ -51,3 +51,21 @@ export function finestStep(depths: Depths): number {
     steps.find((step, index) => steps[index + 1] - step <= toleranceMm(step)) ?? Math.max(steps[0], median(steps) / 4)
   )
 }
+
+/** Sorts things along a normal, and gathers those that lie in one plane. */
+export function groupByDepth<Thing>(
+  things: readonly Thing[],
+  depthOf: (thing: Thing) => number,
+  withinMm: number = SAME_PLACE_MM,
+): { places: Thing[][]; depths: number[] } {
+  const places: Thing[][] = []
+  const depths: number[] = []
+  for (const [thing, depth] of things.map((thing) => [thing, depthOf(thing)] as const).sort((a, b) => a[1] - b[1])) {
+    if (depth - depths.at(-1)! <= withinMm) places.at(-1)!.push(thing)
+    else {
+      places.push([thing])
+      depths.push(depth)
+    }
+  }
+  return { places, depths }
+}

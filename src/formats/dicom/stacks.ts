@@ -1,7 +1,7 @@
 import { dot } from '../../core/volume/vector.ts'
 import { alike, directionsOf } from './plane.ts'
 import type { Slice, Traits } from './slices.ts'
-import { isEven, latticeStep, median, SAME_PLACE_MM } from './spacing.ts'
+import { groupByDepth, isEven, latticeStep, median, SAME_PLACE_MM } from './spacing.ts'
 
 /** The slices of one 3D volume. */
 export interface Stack {
@@ -32,6 +32,9 @@ const SPLITS: [keyof Traits, string, ((value: number | string) => string)?][] = 
 ]
 const STACKED_WITHOUT_POSITIONS = ['CT', 'MR', 'PT']
 
+/** Orders text with the numbers in it by their value. */
+export const byNumbers = new Intl.Collator('en', { numeric: true }).compare
+
 /** Splits a series into volumes: by orientation and size, then wherever several slices claim one place. */
 export function stacksOf(series: Slice[], modality: string): Stack[] {
   const ordered = series.toSorted(inTime)
@@ -53,29 +56,32 @@ export function stacksOf(series: Slice[], modality: string): Stack[] {
     }),
     ...[...loose.values()].map((slices) => [plainStack(slices)]),
   ]
-  const warning = `The series' slices differ in orientation or size and do not form one volume: it was split into ${parts.length}.`
   return parts.flatMap((stacks, index) =>
-    stacks.map((stack) =>
-      parts.length === 1
-        ? stack
-        : within(stack, `part-${index + 1}`, undefined, groups.length > 1 ? warning : undefined),
-    ),
+    stacks.map((stack) => (parts.length > 1 ? within(stack, `part-${index + 1}`) : stack)),
   )
+}
+
+export function noteMixedOrientations(stacks: Stack[]): void {
+  const located = stacks.filter(({ slices }) => slices[0].located)
+  if (located.every(({ slices }) => sameLayout(slices[0], located[0].slices[0]))) return
+  for (const { warnings } of located) {
+    warnings.unshift("The series' slices differ in orientation or size and do not form one volume, so it was split.")
+  }
+}
+
+function sameLayout(a: Slice, b: Slice): boolean {
+  return a.columns === b.columns && a.rows === b.rows && alike(a.plane, b.plane)
 }
 
 function inTime(a: Slice, b: Slice): number {
   const at = a.order.findIndex((value, index) => value !== b.order[index])
-  return at >= 0
-    ? a.order[at] - b.order[at]
-    : a.image.sopInstanceUid.localeCompare(b.image.sopInstanceUid, 'en', { numeric: true })
+  return at >= 0 ? a.order[at] - b.order[at] : byNumbers(a.image.sopInstanceUid, b.image.sopInstanceUid)
 }
 
 function groupAlike(slices: Slice[]): Slice[][] {
   const groups: Slice[][] = []
   for (const slice of slices) {
-    const group = groups.findLast(
-      ([first]) => first.columns === slice.columns && first.rows === slice.rows && alike(first.plane, slice.plane),
-    )
+    const group = groups.findLast(([first]) => sameLayout(first, slice))
     if (group) group.push(slice)
     else groups.push([slice])
   }
@@ -95,21 +101,13 @@ function within(stack: Stack, name: string, description?: string, warning?: stri
   }
 }
 
-/** `slices` are alike, and in order of time. */
+/** `slices` are alike. */
 function split(slices: Slice[]): Stack[] {
   const normal = directionsOf(slices[0].plane)[2]
   const depthOf = (slice: Slice): number => dot(slice.plane.positionLps, normal)
-  const placesOf = (some: Slice[]): Slice[][] => {
-    const places: Slice[][] = []
-    for (const slice of some.toSorted((a, b) => depthOf(a) - depthOf(b))) {
-      if (places.length === 0 || depthOf(slice) - depthOf(places.at(-1)![0]) > SAME_PLACE_MM) places.push([])
-      places.at(-1)!.push(slice)
-    }
-    return places.map((place) => place.sort(inTime))
-  }
-  const depthsOf = (some: Slice[]): number[] => placesOf(some).map(([slice]) => depthOf(slice))
-  const places = placesOf(slices)
-  const depths = places.map(([slice]) => depthOf(slice))
+  const depthsOf = (some: Slice[]): number[] => groupByDepth(some, depthOf).depths
+  const { places, depths } = groupByDepth(slices, depthOf)
+  for (const place of places) place.sort(inTime)
   const deepest = places.reduce((most, place) => Math.max(most, place.length), 0)
   const irregular = depths.length > 2 && latticeStep(depths) === undefined
 

@@ -7,6 +7,7 @@ import { checkBytes } from '../limits.ts'
 export interface InputFile {
   path: string
   size: number
+  archived?: boolean
   /** Fewer bytes than asked for where the file ends. They may be shared, and so must not be changed. */
   read(start?: number, length?: number): Promise<Buffer>
   /** The file that a detached header names, whatever its letter case. `name` has passed `companion`. */

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts'
 import type { Decoded } from '../dicom/codecs.ts'
 import { readJpegHeader, type JpegHeader } from './header.ts'
+import { decodeTwelveBit } from './twelve-bit.ts'
 
 const END_MARKER = Buffer.from([0xff, 0xd9])
 
@@ -17,7 +18,8 @@ export async function decodeJpeg(
   encoded: Buffer,
   expected: Pick<JpegHeader, 'columns' | 'rows' | 'channels'>,
 ): Promise<Decoded> {
-  const { process, columns, rows, channels, bits } = readJpegHeader(encoded)
+  const header = readJpegHeader(encoded)
+  const { process, columns, rows, channels, bits } = header
   if (columns !== expected.columns || rows !== expected.rows || channels !== expected.channels) {
     throw new InputError('its compressed pixels are not of the size that its header gives')
   }
@@ -30,7 +32,7 @@ export async function decodeJpeg(
   }
   if (process === 'ls') return decodeWith('JpegLSDecoder', encoded)
   if (process !== 'dct') return decodeWith(process === '2000' ? 'J2KDecoder' : 'HTJ2KDecoder', encoded)
-  if (bits !== 8) throw new InputError('12-bit lossy JPEG is not supported')
+  if (bits > 8) return { bytes: new Uint8Array(decodeTwelveBit(encoded, header).buffer) }
   return { ...(await decodeWith('JPEGDecoder', encoded)), rgb: true }
 }
 

@@ -3,7 +3,7 @@ import { compose, determinant, scaling, type Affine } from '../../core/volume/af
 import { distance, norm, perAxis, type Vec3 } from '../../core/volume/vector.ts'
 import { cornersLps, spacingMm, type Grid } from '../../core/volume/volume.ts'
 import { completeAxes } from '../axes.ts'
-import { UNORIENTED } from '../raw-volumes.ts'
+import { UNORIENTED, UNSCALED } from '../raw-volumes.ts'
 import { assumedAffine, swapRasAndLps, UNORIENTED_MARK } from './space.ts'
 
 const SROW_AT = 280
@@ -70,7 +70,7 @@ function differ(a: Grid, b: Grid): boolean {
 function pixelSizes(header: NIFTI1 | NIFTI2, warnings: string[]): Vec3 {
   const sizes = perAxis((axis) => Math.abs(header.pixDims[axis + 1]))
   if (sizes.some((size, axis) => !size && dimensionsOf(header)[axis] > 1)) {
-    warnings.push('The file gives no voxel size. 1 mm was assumed, so lengths and volumes are not to scale.')
+    warnings.push(UNSCALED)
   }
   return perAxis((axis) => sizes[axis] || 1)
 }

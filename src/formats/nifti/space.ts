@@ -2,7 +2,7 @@ import { compose, determinant, scaling, type Affine } from '../../core/volume/af
 import { dot, normalise, perAxis, scale, type Vec3 } from '../../core/volume/vector.ts'
 
 /** In the header's description, this says that the transform is a placeholder. */
-export const UNORIENTED_MARK = 'orientation unknown'
+export const UNORIENTED_MARK = 'Orientation unknown.'
 
 /** NIfTI's world is RAS and ours LPS. The same half turn leads from either to the other. */
 export function swapRasAndLps(voxelToWorld: Affine): Affine {

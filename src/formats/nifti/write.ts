@@ -1,6 +1,7 @@
 import { NIFTI1 } from 'nifti-reader-js'
 import { InputError } from '../../core/errors.ts'
 import type { LabelMap } from '../../core/volume/labels.ts'
+import { statementOf } from '../../core/volume/statement.ts'
 import { AXES } from '../../core/volume/vector.ts'
 import { sameGrid, spacingMm, type Volume } from '../../core/volume/volume.ts'
 import { writeFileAtomically } from '../atomic-file.ts'
@@ -42,7 +43,9 @@ function encodeHeader(volume: Volume | LabelMap): Uint8Array {
     datatypeCode: DATATYPES[volume.voxels.constructor.name],
     numBitsPerVoxel: 8 * volume.voxels.BYTES_PER_ELEMENT,
     xyzt_units: NIFTI1.UNITS_MM,
-    description: orientationUnknown ? UNORIENTED_MARK : '',
+    description: ['labels' in volume && statementOf(volume), orientationUnknown && UNORIENTED_MARK]
+      .filter(Boolean)
+      .join(' '),
     qform_code: quaternion ? code : NIFTI1.XFORM_UNKNOWN,
     quatern_b,
     quatern_c,
