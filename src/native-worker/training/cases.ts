@@ -37,25 +37,30 @@ const stem = (entry: string): string => entry.split('.')[0].toLowerCase()
  * Finds `<channel>.<ext>`, `labels.<ext>` and an optional `mask.<ext>`; each may also be a DICOM folder of that name.
  * Without `channelNames` every other volume is a channel, in alphabetical order.
  */
-export async function findCase(folder: string, channelNames?: readonly string[]): Promise<CaseSource> {
+export async function findCaseFiles(
+  folder: string,
+  channelNames?: readonly string[],
+): Promise<Omit<CaseSource, 'labels'> & { labels?: ScanSource }> {
   const entries = (await readdir(folder)).filter((entry) => !COMPANION.test(entry)).sort()
-  const optional = (name: string): ScanSource | undefined => {
+  const find = (name: string): ScanSource | undefined => {
     const matches = entries.filter((entry) => stem(entry) === name.toLowerCase())
     if (matches.length > 1) throw new InputError(`${folder}: more than one file is "${name}": ${matches.join(', ')}`)
     return matches.length === 0 ? undefined : { path: join(folder, matches[0]) }
   }
-  const required = (name: string): ScanSource => {
-    const source = optional(name)
-    if (source) return source
-    throw new InputError(`${folder}: the case has no ${name}.<ext>; it holds ${entries.join(', ') || 'nothing'}`)
-  }
   const names = channelNames ?? entries.map(stem).filter((name) => !NOT_A_CHANNEL.test(name))
-  return {
-    name: basename(resolve(folder)),
-    labels: required('labels'),
-    channels: names.map((name) => ({ name: name.toLowerCase(), ...required(name) })),
-    mask: optional('mask'),
-  }
+  const channels = names.map((name) => {
+    const source = find(name)
+    if (source) return { name: name.toLowerCase(), ...source }
+    throw new InputError(`${folder}: the case has no ${name}.<ext>; it holds ${entries.join(', ') || 'nothing'}`)
+  })
+  return { name: basename(resolve(folder)), channels, labels: find('labels'), mask: find('mask') }
+}
+
+/** `findCaseFiles` for a case that must have labels. */
+export async function findCase(folder: string, channelNames?: readonly string[]): Promise<CaseSource> {
+  const { labels, ...files } = await findCaseFiles(folder, channelNames)
+  if (!labels) throw new InputError(`${folder}: the case has no labels.<ext>`)
+  return { ...files, labels }
 }
 
 export async function readCase(source: CaseSource): Promise<LabelledCase> {
