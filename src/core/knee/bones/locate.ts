@@ -1,0 +1,92 @@
+import type { Compute } from '../../compute/compute.ts'
+import { InputError } from '../../errors.ts'
+import { smooth } from '../../filters/gaussian.ts'
+import type { ShapeModel } from '../../shape/shape-model.ts'
+import { distance } from '../../volume/vector.ts'
+import { spacingMm, type Volume } from '../../volume/volume.ts'
+import { BONES, FEMUR, SIDES, TIBIA, type Side } from '../anatomy.ts'
+import { kneeLandmarks, sideOf } from '../fitting/knee-fit.ts'
+import { edgeField } from './edge-field.ts'
+import { attemptFrom, type Attempt } from './fit-image.ts'
+import { agreesWithGuides, hasGuides, type Guides } from './guides.ts'
+import { searchKnee } from './search.ts'
+
+const CANDIDATES_PER_SIDE = 5
+const THINNEST_SCAN_MM = 35
+const LEAST_SEEN = 0.5
+/** Real knees have a support of 0.25 or more, and the best fit to anything else under 0.15. */
+const SUPPORT = { none: 0.13, poor: 0.19 }
+const SURE_OF_SIDE = 1.1
+const KNEES_APART_MM = 70
+const ADVICE = 'Mark each bone with a click or a stroke to guide the fit, or supply the bones'
+
+const merit = ({ support, seen }: Attempt): number =>
+  (support[FEMUR] * Math.sqrt(seen[FEMUR]) + support[TIBIA] * Math.sqrt(seen[TIBIA])) / 2 || 0
+
+/** Finds the one knee in a working image, with its side and rough shape, or says why it cannot. */
+export function locateKnee(
+  compute: Compute,
+  image: Volume,
+  shapes: readonly ShapeModel[],
+  guides: Guides,
+  side?: Side,
+): Attempt & { warnings: string[] } {
+  const thinnestMm = Math.min(...spacingMm(image).map((stepMm, axis) => stepMm * image.dimensions[axis]))
+  if (thinnestMm < THINNEST_SCAN_MM) {
+    throw new InputError(
+      `the scan is only ${thinnestMm.toFixed(0)} mm across, too little of a knee to find the bones in. Supply the bones to segment its cartilage`,
+    )
+  }
+  const attempts = compute.scratch(() => {
+    const soft = smooth(compute, image, 0.6)
+    const edges = edgeField(compute, soft)
+    const landmarks = kneeLandmarks(shapes, 8, 60)
+    const candidates = SIDES.flatMap((each) =>
+      searchKnee(compute, edges, shapes, each, CANDIDATES_PER_SIDE, agreesWithGuides(shapes, guides)),
+    )
+    return candidates
+      .map(({ anchor }) => attemptFrom(soft, landmarks, anchor, guides))
+      .sort((a, b) => merit(b) - merit(a))
+  })
+  const best = attempts.find(({ knee }) => !side || sideOf(knee) === side)
+  const guided = hasGuides(guides)
+  if (!best && guided) throw new InputError("the marks do not lie as a knee's femur, tibia and patella do")
+  if (!best || merit(guided ? best : attempts[0]) < SUPPORT.none) {
+    throw new InputError('no knee was found: nothing in the scan is shaped like a femur on a tibia')
+  }
+  const centre = best.knee[TIBIA].anchor.origin
+  const [here, elsewhere] = [true, false].map((near) =>
+    attempts.filter(({ knee }) => distance(knee[TIBIA].anchor.origin, centre) < KNEES_APART_MM === near),
+  )
+  if (!side && !guided && elsewhere.some((other) => merit(other) > Math.max(SUPPORT.poor, 0.6 * merit(best)))) {
+    throw new InputError('the scan shows two knees. Say which side to segment')
+  }
+  const cutOff = [FEMUR, TIBIA].find((bone) => best.seen[bone] < LEAST_SEEN)
+  if (cutOff !== undefined) {
+    const percent = Math.round(100 * best.seen[cutOff])
+    throw new InputError(
+      `the scan shows too little of the knee: ${percent}% of the ${BONES[cutOff].name}'s joint end. Supply the bones to segment its cartilage`,
+    )
+  }
+  const warnings = sideWarnings(best, here, side)
+  if (Math.min(best.support[FEMUR], best.support[TIBIA]) < SUPPORT.none || merit(best) < SUPPORT.poor) {
+    const cause = warnings.length > 0 && side ? `as a ${side} knee` : 'perhaps for an implant, a fracture or motion'
+    if (!guided) throw new InputError(`the knee model fits this scan badly, ${cause}. ${ADVICE}`)
+    warnings.push('The edges in the scan bear out the guided bones only weakly. Check them in all three planes.')
+  }
+  return { ...best, warnings }
+}
+
+function sideWarnings(best: Attempt, attempts: readonly Attempt[], told?: Side): string[] {
+  const side = sideOf(best.knee)
+  const rival = attempts.find(({ knee }) => sideOf(knee) !== side)
+  if (!rival) return []
+  if (told) {
+    return merit(rival) > SURE_OF_SIDE * merit(best)
+      ? [`The knee was segmented as a ${told} one, but is shaped like a ${sideOf(rival.knee)} one.`]
+      : []
+  }
+  return merit(best) < SURE_OF_SIDE * merit(rival)
+    ? [`The side is uncertain, and was taken to be ${side}. If it is not, say so and run again.`]
+    : []
+}

@@ -1,0 +1,68 @@
+import type { Compute } from '../../compute/compute.ts'
+import type { Primitive } from '../../geometric-prior/primitives.ts'
+import { evaluatePrior } from '../../geometric-prior/prior.ts'
+import { relate } from '../../geometric-prior/relation.ts'
+import type { Surface } from '../../shape/surface.ts'
+import { crop, type Box } from '../../volume/box.ts'
+import { enclose } from '../../volume/regions.ts'
+import { subtract } from '../../volume/vector.ts'
+import type { Mask } from '../../volume/volume.ts'
+import type { KneeModel } from '../model.ts'
+import { primaryOf, type PlacedKnee } from '../placed-knee.ts'
+
+/** The voxels that may be one bone's cartilage. */
+export interface Band {
+  bone: number
+  surface: Surface
+  /** Into the joint's box. */
+  offsets: Int32Array
+  vertices: Int32Array
+  distancesMm: Float32Array
+  prior: Float32Array
+}
+
+/** Below this prior a voxel is left out, since no intensity would make it cartilage. */
+const LEAST_PRIOR = 0.004
+
+/** The geometric prior around each bone, within one box that holds the whole joint. */
+export function bandsAround(
+  compute: Compute,
+  bones: Mask,
+  model: KneeModel,
+  placed: PlacedKnee,
+  primitives?: readonly Primitive[],
+): { box: Box; bands: Band[] } {
+  const primaries = model.bones.flatMap(({ prior }, bone) => {
+    const primary = primaryOf(bones, model.bones, placed, bone, prior.reachMm)
+    return primary ? { ...primary, bone, prior } : []
+  })
+  const box = enclose(primaries.map((primary) => primary.box))
+  const joint = crop(bones, box)
+  const [mx, my] = joint.dimensions
+  const bands = primaries.map((primary): Band => {
+    const { offsets, vertices, description } = relate(compute, primary, primary.prior.reachMm)
+    const prior = evaluatePrior(primary.prior, description, primitives)
+    const [nx, ny] = primary.mask.dimensions
+    const [i0, j0, k0] = subtract(primary.box.start, box.start)
+    const [distancesMm] = description.distance
+    let count = 0
+    for (let n = 0; n < offsets.length; n++) {
+      const row = (offsets[n] / nx) | 0
+      const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
+      if (prior[n] < LEAST_PRIOR || joint.voxels[at] !== 0) continue
+      offsets[count] = at
+      vertices[count] = vertices[n]
+      distancesMm[count] = distancesMm[n]
+      prior[count++] = prior[n]
+    }
+    return {
+      bone: primary.bone,
+      surface: primary.surface,
+      offsets: offsets.subarray(0, count),
+      vertices: vertices.subarray(0, count),
+      distancesMm: distancesMm.subarray(0, count),
+      prior: prior.subarray(0, count),
+    }
+  })
+  return { box, bands }
+}

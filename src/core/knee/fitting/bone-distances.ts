@@ -1,0 +1,68 @@
+import type { Compute } from '../../compute/compute.ts'
+import { distanceMm } from '../../filters/distance.ts'
+import { smooth } from '../../filters/gaussian.ts'
+import { transformPoint } from '../../volume/affine.ts'
+import { boundingBox, gridOfBox, growBox } from '../../volume/box.ts'
+import { maskOfLabels, type LabelVoxels } from '../../volume/labels.ts'
+import { canonicalGrid } from '../../volume/orientation.ts'
+import { regrid, resampleNearest } from '../../volume/resample.ts'
+import { perAxis, scale, type Vec3 } from '../../volume/vector.ts'
+import { spacingMm, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
+import { BONES } from '../anatomy.ts'
+
+const SPACING_MM = 1.1
+const MARGIN_MM = 20
+
+/** Per bone of a label map, the distance to its boundary in mm, negative inside. Absent for a bone that it lacks. */
+export type BoneDistances = (Volume<Float32Array> | undefined)[]
+
+export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): BoneDistances {
+  const upright = canonicalGrid(labels)
+  const spacing = spacingMm(upright)
+  // Whole and odd multiples of the spacing keep the coarse voxels' centres on fine ones.
+  const wanted = perAxis(
+    (axis) => spacing[axis] * (2 * Math.max(0, Math.round((SPACING_MM / spacing[axis] - 1) / 2)) + 1),
+  )
+  const coarse = resampleNearest(labels, regrid(upright, wanted))
+  return BONES.map(({ label }) => {
+    const mask = maskOfLabels(coarse, [label])
+    const box = boundingBox(mask)
+    return box && signedDistanceMm(compute, resampleNearest(mask, gridOfBox(mask, growBox(box, mask, MARGIN_MM))))
+  })
+}
+
+export function signedDistanceMm(compute: Compute, mask: Mask): Volume<Float32Array> {
+  return compute.scratch(() => {
+    const outside = distanceMm(compute, mask)
+    const inside = distanceMm(compute, mask, { to: 'outside' }).voxels
+    const half = Math.min(...spacingMm(mask)) / 2
+    const { voxels } = outside
+    for (let i = 0; i < voxels.length; i++)
+      voxels[i] = voxels[i] > 0 ? voxels[i] - half : half - Math.min(inside[i], 99)
+    return withVoxels(mask, smooth(compute, outside, 0.7, voxels).voxels.slice())
+  })
+}
+
+/** The centroid of the 30 mm of a bone that lie furthest down (`towards` -1) or up (1), and their width. */
+export function jointEnd(distances: Volume<Float32Array>, towards: number): { centre: Vec3; widthMm: number } {
+  const { dimensions, voxels, voxelToLps } = distances
+  const [nx, ny, nz] = dimensions
+  const [dx, , dz] = spacingMm(distances)
+  const sum: [number, number, number] = [0, 0, 0]
+  let [count, slices, left, right] = [0, 0, nx, 0]
+  for (let k = towards > 0 ? nz - 1 : 0; k >= 0 && k < nz && slices * dz < 30; k -= towards) {
+    for (let j = 0; j < ny; j++) {
+      for (let i = 0; i < nx; i++) {
+        if (voxels[i + nx * (j + ny * k)] > 0) continue
+        sum[0] += i
+        sum[1] += j
+        sum[2] += k
+        count++
+        left = Math.min(left, i)
+        right = Math.max(right, i)
+      }
+    }
+    if (count > 0) slices++
+  }
+  return { centre: transformPoint(voxelToLps, scale(sum, 1 / count)), widthMm: (right - left + 1) * dx }
+}

@@ -1,0 +1,58 @@
+import { marchCubes } from '../../mesh/marching-cubes.ts'
+import { compose, invert, scaling, transformPoint } from '../../volume/affine.ts'
+import { boundingBox } from '../../volume/box.ts'
+import { maskAbove, maskOfLabels } from '../../volume/labels.ts'
+import { indexMap, sampleLinear } from '../../volume/resample.ts'
+import { perAxis, type Vec3 } from '../../volume/vector.ts'
+import { indexOfOffset, voxelCount, withVoxels, type Volume } from '../../volume/volume.ts'
+import { fillHoles, largestComponent } from '../../filters/components.ts'
+import { FEMUR, PATELLA, TIBIA, type Side } from '../anatomy.ts'
+import type { BoneDistances } from '../fitting/bone-distances.ts'
+import { roughAnchor } from '../fitting/fit-labels.ts'
+import type { ShapeModel } from '../../shape/shape-model.ts'
+import { diffuse, transformPoints } from '../../shape/surface.ts'
+
+/** The model's shafts run this far from the joint, which is past the edge of a knee coil's field of view. */
+const SHAFT_MM = 150
+const EDGE_MM = [2.5, 2.5, 2]
+
+/** A first shape for each bone, from one knee: its smoothed surface, with the shafts drawn out straight. */
+export function templateOf(distances: BoneDistances, side: Side): ShapeModel[] {
+  const anchor = roughAnchor(distances, side)
+  return distances.map((field, bone) => {
+    const step = EDGE_MM[bone]
+    const half: Vec3 = [90, 110, SHAFT_MM + step]
+    const dimensions = perAxis((axis) => Math.round((2 * half[axis]) / step) + 1)
+    const toModel = scaling(
+      [step, step, step],
+      perAxis((axis) => -half[axis]),
+    )
+    const grid = { dimensions, voxelToLps: compose(anchor, toModel) }
+    const toField = indexMap(grid, field!)
+    const [lowest, highest] = slicesToRepeat(field!, bone)
+    const voxels = Uint8Array.from({ length: voxelCount(grid) }, (_, offset) => {
+      const index = indexOfOffset(grid, offset)
+      if (index.some((value, axis) => value === 0 || value === dimensions[axis] - 1)) return 0
+      const [x, y, z] = transformPoint(toField, index)
+      return Number(sampleLinear(field!, x, y, Math.min(highest, Math.max(lowest, z)), 1) < 0)
+    })
+    const { positions, triangles } = marchCubes(fillHoles(largestComponent(withVoxels(grid, voxels))))
+    const mean = diffuse(triangles, transformPoints(compose(invert(anchor), grid.voxelToLps), positions), 4)
+    const shaftEnd = Uint8Array.from({ length: mean.length / 3 }, (_, v) =>
+      Number(Math.abs(mean[3 * v + 2]) > SHAFT_MM - 3),
+    )
+    return { mean, triangles, modes: [], shaftEnd, pivot: pivotOf(mean, bone) }
+  })
+}
+
+/** The slices that stand for all below and above them: one a little short of where the shaft's label ends. */
+function slicesToRepeat(field: Volume<Float32Array>, bone: number): [number, number] {
+  const { start, end } = boundingBox(maskOfLabels(maskAbove(field, 0), [0]))!
+  return [bone === TIBIA ? start[2] + 5 : -Infinity, bone === FEMUR ? end[2] - 6 : Infinity]
+}
+
+/** The knee flexes about an axis through the femoral condyles, and the patella tilts about its own centre. */
+function pivotOf(mean: Float32Array, bone: number): Vec3 {
+  if (bone !== PATELLA) return [0, 8, 18]
+  return perAxis((axis) => mean.reduce((sum, value, i) => (i % 3 === axis ? sum + value : sum), 0) / (mean.length / 3))
+}

@@ -1,0 +1,31 @@
+import { spacingMm, type Grid } from '../volume/volume.ts'
+import { BONES } from './anatomy.ts'
+import { COMPARTMENTS } from './cartilage/compartments.ts'
+import type { KneeMeasurements } from './cartilage/measure.ts'
+import type { PlacedKnee } from './placed-knee.ts'
+
+const WHOLE = 0.9
+
+/** What a reader of the figures must know: which bones and compartments they lack, and whether thickness holds. */
+export function measurementWarnings(
+  grid: Grid,
+  { surfaces }: PlacedKnee,
+  { compartments, thicknessReliable }: KneeMeasurements,
+): string[] {
+  const warnings = BONES.filter((_, bone) => !surfaces[bone]).map(
+    ({ name }) => `With no ${name}, its cartilage is left out.`,
+  )
+  const partial = COMPARTMENTS.filter(
+    ({ name, bone }) => surfaces[bone] && !compartments.some((found) => found.name === name && found.seen >= WHOLE),
+  )
+  if (partial.length > 0) {
+    const names = partial.map(({ name }) => name.toLowerCase()).join(', ')
+    warnings.push(`The scan shows only part of the knee, so the figures are incomplete for: ${names}.`)
+  }
+  if (!thicknessReliable) {
+    warnings.push(
+      `The slices are ${Math.max(...spacingMm(grid)).toFixed(1)} mm apart, so thickness and denuded area are unreliable.`,
+    )
+  }
+  return warnings
+}
