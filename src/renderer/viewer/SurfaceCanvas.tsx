@@ -34,10 +34,9 @@ function Scene({ surfaces, orbit, centreLps, radiusMm, width, height, onPick, ch
     return () => created.destroy()
   }, [])
   useEffect(() => scene.current!.setSurfaces(surfaces), [surfaces])
-  useEffect(
-    () => scene.current!.draw(orbit, centreLps, radiusMm, [width, height]),
-    [surfaces, orbit, centreLps, radiusMm, width, height],
-  )
+  useEffect(() => {
+    if (surfaces.length > 0) scene.current!.draw(orbit, centreLps, radiusMm, [width, height])
+  }, [surfaces, orbit, centreLps, radiusMm, width, height])
   // The stage captures the pointer, and so receives the clicks.
   useEffect(() => {
     const stage = element.current!.parentElement!

@@ -32,6 +32,9 @@ interface Props {
 export function SurfaceView({ title, surfaces, notice, busy, oriented, controls, onPick }: Props): ReactNode {
   const { ref, width, height } = useElementSize()
   const [orbit, setOrbit] = useState<Orbit>({ ...FITTED, ...SIDES.Anterior })
+  // Starting WebGL is slow without a GPU, so it waits for the first surface, and then stays.
+  const [needed, setNeeded] = useState(false)
+  if (surfaces.length > 0 && !needed) setNeeded(true)
   const ball = useMemo(() => boundingBall(surfaces), [surfaces])
   const legend = surfaces.map(({ colour }) => colour).find((colour) => typeof colour !== 'string')
 
@@ -90,8 +93,7 @@ export function SurfaceView({ title, surfaces, notice, busy, oriented, controls,
           setOrbit((old) => ({ ...old, zoom: Math.max(0.5, Math.min(20, old.zoom * Math.exp(-deltaY / 600))) }))
         }
       >
-        {surfaces.length === 0 && <div className={classes.notice}>{notice}</div>}
-        {surfaces.length > 0 && width * height > 0 && (
+        {needed && width * height > 0 && (
           <Suspense>
             <SurfaceCanvas {...{ surfaces, orbit, width, height, onPick, ...ball }}>
               {oriented && (
@@ -101,6 +103,7 @@ export function SurfaceView({ title, surfaces, notice, busy, oriented, controls,
             </SurfaceCanvas>
           </Suspense>
         )}
+        {surfaces.length === 0 && <div className={classes.notice}>{notice}</div>}
       </div>
     </ViewFrame>
   )

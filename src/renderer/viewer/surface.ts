@@ -69,7 +69,7 @@ export function vertexColours({ values, scale: colours, range: [low, high] }: Ve
   return result
 }
 
-/** Sums of the triangles' normals around each vertex, weighted by area. The shader gives them unit length. */
+/** The mean direction of the triangles around each vertex, weighted by their areas. */
 export function vertexNormals({ positions, triangles }: Surface): Float32Array {
   const normals = new Float32Array(positions.length)
   for (let first = 0; first < triangles.length; first += 3) {
@@ -86,6 +86,10 @@ export function vertexNormals({ positions, triangles }: Surface): Float32Array {
       normals[b + x] += part
       normals[c + x] += part
     }
+  }
+  for (let at = 0; at < normals.length; at += 3) {
+    const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2) || 1
+    for (let x = 0; x < 3; x++) normals[at + x] /= length
   }
   return normals
 }

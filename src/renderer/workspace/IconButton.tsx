@@ -17,7 +17,7 @@ export function IconButton({ label, icon: Picture, shortcut, pressed, small, ...
       <ActionIcon
         size={small ? '1.5rem' : '1.9rem'}
         variant={pressed && !small ? 'filled' : 'subtle'}
-        color={pressed ? undefined : 'gray'}
+        color={pressed ? 'accent' : 'gray'}
         bg={button.disabled ? 'transparent' : undefined}
         aria-label={label}
         aria-pressed={pressed}

@@ -1,8 +1,8 @@
 import { invert, transformPoint } from '../../core/volume/affine.ts'
-import type { Plane, PlaneName } from '../../core/volume/planes.ts'
+import type { Plane } from '../../core/volume/planes.ts'
 import { perAxis, type Vec3 } from '../../core/volume/vector.ts'
 import type { Camera } from '../viewer/camera.ts'
-import { update, workspace } from './store.ts'
+import { update, workspace, type ViewName } from './store.ts'
 
 /** Puts the crosshairs on the voxel nearest to an index. */
 export function moveCursor(index: Vec3): void {
@@ -37,8 +37,9 @@ export function jumpTo(pointLps: Vec3): void {
   }
 }
 
-export function toggleEnlarged(view: PlaneName | '3D'): void {
+export function toggleEnlarged(view: ViewName): void {
   update(({ enlarged, planes, plane }) => ({
+    hover: undefined,
     enlarged: enlarged ? undefined : view,
     plane: planes.find(({ name }) => name === view) ?? plane,
   }))

@@ -1,5 +1,6 @@
 import { paint } from '../../core/editing/paint.ts'
 import { neutralLabel, type Label } from '../../core/volume/labels.ts'
+import { queryClient } from '../api/client.ts'
 import {
   copySegmentation,
   createSegmentation,
@@ -9,19 +10,26 @@ import {
 } from '../api/library.ts'
 import { deleteWithUndo } from '../library/deletion.tsx'
 import { importSegmentation } from '../library/importing.ts'
-import { loadDocument } from './editing/documents.ts'
+import { openBlank } from './editing/documents.ts'
 import { beginEdit } from './editing/edit.ts'
 import { editsSaved } from './editing/label-document.ts'
 import { activeDocument, activeSegmentation, isEditTool, segmentationOf, update, workspace } from './store.ts'
 
+/** A job may end after the user has opened another series, whose screen must not take its result. */
+function isListed(id: string): boolean {
+  const lists = queryClient.getQueriesData<Segmentation[]>({ queryKey: ['library', 'segmentations'], type: 'active' })
+  return lists.some(([, list]) => list?.some((segmentation) => segmentation.id === id))
+}
+
 export function selectSegmentation(id: string | undefined): void {
+  if (!workspace().series || (id && !isListed(id))) return
   if (id !== workspace().activeId) update({ activeId: id, surfaces: undefined, polygon: undefined, labelsShown: true })
 }
 
 /** Selects a segmentation and takes up the brush. */
 export function paintWith(id: string, label?: number): void {
   selectSegmentation(id)
-  update({ tool: 'brush', label, hidden: new Set(), comparison: undefined })
+  if (workspace().activeId === id) update({ tool: 'brush', label, hidden: new Set() })
 }
 
 export interface NewSegmentation {
@@ -37,7 +45,7 @@ export async function startSegmentation({ name, labels, from }: NewSegmentation)
   const values = from && (await fetchMapVoxels(from.segmentationId, from.map))
   const created = await createSegmentation(seriesId, { name, labels })
   if (workspace().series?.id !== seriesId) return created
-  await loadDocument(created)
+  openBlank(created)
   update((state) => ({
     segmentations: segmentationOf(state, created.id) ? state.segmentations : [...state.segmentations, created],
     locked: new Set(),
@@ -80,7 +88,13 @@ export function openComparison(reference: string, test: string): void {
   const state = workspace()
   const editable = [test, reference].find((id) => segmentationOf(state, id)?.origin === 'manual')
   selectSegmentation(editable ?? test)
-  update({ comparison: { reference, test }, hidden: new Set(), tool: 'crosshairs', heat: undefined })
+  update({
+    comparison: { reference, test },
+    hidden: new Set(),
+    tool: 'crosshairs',
+    heat: undefined,
+    enlarged: undefined,
+  })
 }
 
 /** Takes in the library's latest list. A result or an import that has just arrived is shown, unless the user is drawing. */
@@ -90,8 +104,9 @@ export function adoptSegmentations(segmentations: Segmentation[], asked?: string
   const arrived = own.findLast(({ id, origin }) => origin !== 'manual' && !segmentationOf(state, id))
   const gone = (id?: string): boolean => !!segmentationOf(state, id) && !segmentations.some((kept) => kept.id === id)
   const broken = gone(state.comparison?.reference) || gone(state.comparison?.test)
-  update({ segmentations, comparison: broken ? undefined : state.comparison })
-  if (!state.activeId || gone(state.activeId)) selectSegmentation(asked ?? own.at(-1)?.id)
+  update({ segmentations, ...(broken && { comparison: undefined, enlarged: undefined }) })
+  if (!state.activeId || gone(state.activeId))
+    selectSegmentation((own.find(({ id }) => id === asked) ?? own.at(-1))?.id)
   else if (arrived && !isEditTool(state.tool) && !state.comparison) selectSegmentation(arrived.id)
 }
 

@@ -15,6 +15,8 @@ export type ViewTool = 'crosshairs' | 'window' | 'pan' | 'zoom' | 'ruler' | 'pic
 export const EDIT_TOOLS = ['brush', 'eraser', 'threshold', 'polygon', 'fill', 'islands'] as const
 export type ToolName = ViewTool | (typeof EDIT_TOOLS)[number]
 
+export type ViewName = PlaneName | 'reference' | 'test' | 'difference' | '3D'
+
 /** Fractional voxel indices in one slice. */
 export interface Drawing {
   plane: Plane
@@ -56,9 +58,9 @@ export interface WorkspaceState {
   cursor: Vec3
   /** The plane last used. */
   plane: Plane
-  hover?: { plane: Plane; index: Vec3 }
+  hover?: { view: ViewName; plane: Plane; index: Vec3 }
   cameras: Partial<Record<PlaneName, Camera>>
-  enlarged?: PlaneName | '3D'
+  enlarged?: ViewName
   window: GreyWindow
   labelsShown: boolean
   heat?: Heat

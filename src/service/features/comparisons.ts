@@ -35,15 +35,18 @@ export default defineFeature(({ jobs }) => {
       // A window has one 3D view, so nobody waits for the earlier surfaces any more.
       meshing.abort()
       meshing = new AbortController()
-      return jobs.quick(async (job) => {
-        const out = join(await job.folder(), 'meshes')
-        const sources = {
-          labels: await job.labels(id),
-          reference: reference ? await job.labels(reference) : undefined,
-        }
-        await job.run<typeof mesh>('mesh', { ...sources, pairs, out })
-        return c.body(await readFile(out))
-      })
+      return jobs.quick(
+        async (job) => {
+          const out = join(await job.folder(), 'meshes')
+          const sources = {
+            labels: await job.labels(id),
+            reference: reference ? await job.labels(reference) : undefined,
+          }
+          await job.run<typeof mesh>('mesh', { ...sources, pairs, out })
+          return c.body(await readFile(out))
+        },
+        { lane: 'surfaces', signal: AbortSignal.any([meshing.signal, c.req.raw.signal]) },
+      )
     })
     .post('/consensus', validJson(consensusSchema), async (c) => {
       const { ids, storeOn } = c.req.valid('json')

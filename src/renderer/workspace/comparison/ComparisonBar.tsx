@@ -1,4 +1,4 @@
-import { Button, NativeSelect, SegmentedControl } from '@mantine/core'
+import { Box, Button, NativeSelect, SegmentedControl } from '@mantine/core'
 import { IconArrowsLeftRight, IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { IconButton } from '../IconButton.tsx'
@@ -56,16 +56,19 @@ export function ComparisonBar(sides: Sides): ReactNode {
           onChange={(chosen) => update({ plane: planes.find(({ name }) => name === chosen) })}
         />
       )}
-      <LabelDisplay />
+      <Box flex="0 1 17rem" px="xs">
+        <LabelDisplay />
+      </Box>
       <Button
         size="xs"
         variant="default"
         ml="auto"
+        aria-label="Close the comparison"
         flex="none"
         leftSection={<IconX size={14} />}
-        onClick={() => update({ comparison: undefined })}
+        onClick={() => update({ comparison: undefined, enlarged: undefined })}
       >
-        Close comparison
+        Close
       </Button>
     </div>
   )

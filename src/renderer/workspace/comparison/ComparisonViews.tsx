@@ -1,7 +1,7 @@
 import { Badge, ColorSwatch, Group } from '@mantine/core'
 import { useMemo, type ReactNode } from 'react'
 import type { LabelPair } from '../../../core/metrics/pairing.ts'
-import { isEditTool, useWorkspace, workspace } from '../store.ts'
+import { isEditTool, useWorkspace, workspace, type ViewName } from '../store.ts'
 import { useOverlays, useUnderlays } from '../views/layers.ts'
 import { PlaneView, SliceSlider } from '../views/PlaneView.tsx'
 import layout from '../workspace.module.css'
@@ -19,13 +19,15 @@ interface Props extends Sides {
 
 export function ComparisonViews(props: Props): ReactNode {
   const flat = useWorkspace((state) => state.planes.length === 1)
+  const enlarged = useWorkspace((state) => state.enlarged)
+  const shows = (view: ViewName): boolean => !enlarged || enlarged === view
   return (
-    <div className={layout.views} data-layout="row">
-      {SIDES.map((side) => (
+    <div className={layout.views} data-layout={enlarged ? 'one' : 'row'}>
+      {SIDES.filter(shows).map((side) => (
         <SideView key={side} side={side} {...props} />
       ))}
-      <DifferenceView {...props} />
-      {!flat && <DistanceSurfaces {...props} />}
+      {shows('difference') && <DifferenceView {...props} />}
+      {!flat && shows('3D') && <DistanceSurfaces {...props} />}
     </div>
   )
 }
@@ -46,6 +48,7 @@ function SideView({ side, shown, pairs, reference, test }: Props & { side: Side 
   }, [shown, side, reference.labels, test.labels])
   return (
     <PlaneView
+      view={side}
       plane={plane}
       title={`${SIDE_TITLES[side]}: ${name}`}
       colour={DIFFERENCES[side === 'test' ? 'onlyTest' : 'onlyReference'].colour}
@@ -55,7 +58,7 @@ function SideView({ side, shown, pairs, reference, test }: Props & { side: Side 
       controls={
         active &&
         editing && (
-          <Badge size="xs" variant="default" ml="auto" flex="none">
+          <Badge size="xs" variant="default" flex="none">
             Editing
           </Badge>
         )
@@ -77,6 +80,7 @@ function DifferenceView({ reference, test, shown }: Props): ReactNode {
   const kinds = Object.values(DIFFERENCES).filter((kind) => kind !== DIFFERENCES.conflict || shown.length > 1)
   return (
     <PlaneView
+      view="difference"
       plane={plane}
       title="Difference"
       current={false}

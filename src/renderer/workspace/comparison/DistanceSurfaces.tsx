@@ -10,6 +10,7 @@ import { useSavedQuery } from '../editing/use-saved-query.ts'
 import { jumpTo } from '../navigation.ts'
 import { requestMeshes } from '../requests.ts'
 import { useWorkspace } from '../store.ts'
+import { EnlargeButton } from '../views/EnlargeButton.tsx'
 import { SURFACE_PAUSE_MS, withoutWrapping } from '../views/LabelSurfaces.tsx'
 import type { Sides } from './sides.ts'
 
@@ -41,6 +42,7 @@ export function DistanceSurfaces({
       notice={meshes.error?.message ?? (meshes.data ? 'The test has no such surface.' : 'Building surfaces…')}
       busy={meshes.updating}
       oriented={oriented}
+      controls={<EnlargeButton view="3D" />}
       onPick={jumpTo}
     />
   )
@@ -50,7 +52,7 @@ export function DistanceSurfaces({
 function colourByDistance(meshes: LabelMesh[]): Surface[] {
   const far = meshes.map(({ distancesMm = [0] }) => quantile(sortedSample(distancesMm.map(Math.abs)), 0.98) || 0)
   const limitMm = roundLength(2 * Math.max(0.5, ...far))
-  const legend = { title: 'Inside · outside reference (mm)', scale: DIVERGING, range: [-limitMm, limitMm] as const }
+  const legend = { title: 'Outside reference, mm', scale: DIVERGING, range: [-limitMm, limitMm] as const }
   return meshes.map((mesh) => ({
     ...mesh,
     colour: mesh.distancesMm ? { ...legend, values: mesh.distancesMm } : UNPAIRED_COLOUR,

@@ -67,8 +67,8 @@ export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
           fillOpacity={0.85}
           strokeWidth={0}
           valueFormatter={formatValue}
-          xAxisProps={{ minTickGap: 24, height: 22 }}
-          yAxisProps={{ width: 38 }}
+          xAxisProps={{ minTickGap: 24 }}
+          yAxisProps={{ width: 'auto' }}
           referenceLines={[{ x: slice + 1, color: 'gray.3' }]}
           areaChartProps={{
             title: 'Click to go to a slice',

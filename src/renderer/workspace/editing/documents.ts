@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 import { useShallow } from 'zustand/shallow'
-import { withVoxels } from '../../../core/volume/volume.ts'
+import { voxelCount, withVoxels } from '../../../core/volume/volume.ts'
 import { copySegmentation, fetchLabelVoxels, type Segmentation } from '../../api/library.ts'
 import { reporting } from '../../shell/notify.ts'
 import { segmentationOf, update, useWorkspace, workspace, type WorkspaceState } from '../store.ts'
@@ -27,12 +27,12 @@ export function useDocumentLoading(): void {
   }, [wanted])
 }
 
-const loading = new Map<string, Promise<LabelDocument>>()
+const loading = new Map<string, Promise<void>>()
 
-export function loadDocument(segmentation: Segmentation): Promise<LabelDocument> {
+function loadDocument(segmentation: Segmentation): Promise<void> {
   const { series } = workspace()
   const key = [segmentation.id, series.id].join()
-  const load = async (): Promise<LabelDocument> => {
+  const load = async (): Promise<void> => {
     const unsaved = useUnsaved.getState().documents
     const document =
       unsaved.find(({ id, seriesId }) => id === segmentation.id && seriesId === series.id) ??
@@ -44,8 +44,7 @@ export function loadDocument(segmentation: Segmentation): Promise<LabelDocument>
           ? undefined
           : () => copyForEditing(segmentation, series.id),
       )
-    if (workspace().series?.id === series.id) keep(document)
-    return document
+    if (workspace().series?.id === series.id && !workspace().documents.has(document.id)) keep(document)
   }
   if (!loading.has(key)) {
     loading.set(
@@ -54,6 +53,12 @@ export function loadDocument(segmentation: Segmentation): Promise<LabelDocument>
     )
   }
   return loading.get(key)!
+}
+
+/** Opens a segmentation that has just been made empty, with no need to ask for its voxels. */
+export function openBlank(segmentation: Segmentation): void {
+  const { id, grid } = workspace().series
+  keep(new LabelDocument(segmentation, id, withVoxels(grid, new Uint8Array(voxelCount(grid)))))
 }
 
 function keep(document: LabelDocument): void {

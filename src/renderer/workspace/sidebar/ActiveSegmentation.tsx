@@ -1,6 +1,5 @@
 import { Button, Checkbox, Group, Menu, Stack, Text } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
-import { IconColumns2, IconDownload } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { reporting } from '../../shell/notify.ts'
 import { updateSegmentation, useSeries, type Segmentation } from '../../api/library.ts'
@@ -53,7 +52,7 @@ export function ActiveSegmentation({ segmentation }: { segmentation: Segmentatio
         />
         <Menu position="bottom-end">
           <Menu.Target>
-            <Button size="compact-xs" variant="default" leftSection={<IconColumns2 size={13} />}>
+            <Button size="compact-xs" variant="default">
               Compare
             </Button>
           </Menu.Target>
@@ -68,12 +67,7 @@ export function ActiveSegmentation({ segmentation }: { segmentation: Segmentatio
             ))}
           </Menu.Dropdown>
         </Menu>
-        <Button
-          size="compact-xs"
-          variant="default"
-          leftSection={<IconDownload size={13} />}
-          onClick={() => afterSaving(exportDialog.open)}
-        >
+        <Button size="compact-xs" variant="default" onClick={() => afterSaving(exportDialog.open)}>
           Export
         </Button>
       </Group>

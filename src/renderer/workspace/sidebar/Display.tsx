@@ -17,6 +17,7 @@ function Opacity({ name, label }: { name: 'opacity' | 'heatOpacity'; label: stri
   return (
     <Slider
       flex={1}
+      miw="3rem"
       size="xs"
       thumbLabel={label}
       label={(percent) => `${label} ${percent}%`}
@@ -30,7 +31,7 @@ function Opacity({ name, label }: { name: 'opacity' | 'heatOpacity'; label: stri
 
 export function LabelDisplay(): ReactNode {
   return (
-    <Group gap="sm" mt={6} wrap="nowrap" miw="15rem">
+    <Group gap="sm" wrap="nowrap" h="1.7rem">
       <Preference name="outline" label="Outline" />
       <Preference name="fill" label="Fill" />
       <Opacity name="opacity" label="Opacity" />

@@ -1,7 +1,8 @@
 import { useWindowEvent } from '@mantine/hooks'
+import type { Plane } from '../../../core/volume/planes.ts'
 import { travel } from '../editing/edit.ts'
 import { scrollSlices, toggleEnlarged } from '../navigation.ts'
-import { activeSegmentation, prefer, update, workspace, type ToolName } from '../store.ts'
+import { activeSegmentation, prefer, update, workspace, type ToolName, type ViewName } from '../store.ts'
 import { closePolygon } from './edit-tools.ts'
 import { chooseTool, TOOLS } from './tools.ts'
 
@@ -17,7 +18,12 @@ interface Shortcut {
   run(which: number): void
 }
 
-const pointedPlane = (): Parameters<typeof scrollSlices>[0] => workspace().hover?.plane ?? workspace().plane
+const pointedPlane = (): Plane => workspace().hover?.plane ?? workspace().plane
+
+function pointedView(): ViewName {
+  const { hover, comparison, plane } = workspace()
+  return hover?.view ?? (comparison ? 'difference' : plane.name)
+}
 
 function resizeBrush(factor: number): void {
   const [smallest, largest] = BRUSH_RANGE_MM
@@ -37,7 +43,7 @@ export const SHORTCUTS: Shortcut[] = [
   ...Object.entries(TOOLS).map(([name, { title, key }]) => ({ title, keys: [key], run: () => chooseTool(name as ToolName) })),
   { title: 'Previous or next slice', keys: ['ArrowUp', 'ArrowDown'], shown: '↑ ↓', run: (next) => scrollSlices(pointedPlane(), next ? 1 : -1) },
   { title: 'Ten slices', keys: ['PageUp', 'PageDown'], run: (next) => scrollSlices(pointedPlane(), next ? 10 : -10) },
-  { title: 'Enlarge a view, or show all', keys: ['L'], run: () => workspace().planes.length > 1 && toggleEnlarged(pointedPlane().name) },
+  { title: 'Enlarge a view, or show all', keys: ['L'], run: () => toggleEnlarged(pointedView()) },
   { title: 'Fit the pictures', keys: ['R'], run: () => update({ cameras: {} }) },
   { title: 'Automatic window', keys: ['A'], run: () => update(({ series }) => ({ window: series.defaultWindow })) },
   { title: 'Show or hide the labels', keys: ['S'], run: () => update(({ labelsShown }) => ({ labelsShown: !labelsShown })) },

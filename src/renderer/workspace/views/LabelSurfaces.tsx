@@ -7,6 +7,7 @@ import { useSavedQuery } from '../editing/use-saved-query.ts'
 import { jumpTo } from '../navigation.ts'
 import { requestMeshes } from '../requests.ts'
 import { activeSegmentation, useWorkspace } from '../store.ts'
+import { EnlargeButton } from './EnlargeButton.tsx'
 
 /** Surfaces take the solver a moment, so they wait for a pause in the drawing. */
 export const SURFACE_PAUSE_MS = 1500
@@ -17,7 +18,7 @@ export function withoutWrapping(meshes: LabelMesh[], labels: Label[] = []): Labe
   return meshes.length > 1 ? meshes.filter(({ label }) => label !== csf?.value) : meshes
 }
 
-export function LabelSurfaces({ controls }: { controls: ReactNode }): ReactNode {
+export function LabelSurfaces(): ReactNode {
   const active = useWorkspace(activeSegmentation)
   const hidden = useWorkspace((state) => state.hidden)
   const fromPanel = useWorkspace((state) => state.surfaces)
@@ -38,7 +39,7 @@ export function LabelSurfaces({ controls }: { controls: ReactNode }): ReactNode 
       notice={meshes.error?.message ?? (meshes.updating ? 'Building surfaces…' : empty)}
       busy={meshes.updating}
       oriented={oriented}
-      controls={controls}
+      controls={<EnlargeButton view="3D" />}
       onPick={jumpTo}
     />
   )

@@ -11,12 +11,14 @@ import { SliceCanvas } from '../../viewer/SliceCanvas.tsx'
 import classes from '../../viewer/viewer.module.css'
 import { ViewFrame } from '../../viewer/ViewFrame.tsx'
 import { showSlice } from '../navigation.ts'
-import { usePreferences, useWorkspace } from '../store.ts'
+import { usePreferences, useWorkspace, type ViewName } from '../store.ts'
 import { lengthUnit } from '../units.ts'
+import { EnlargeButton } from './EnlargeButton.tsx'
 import { Marks } from './Marks.tsx'
 import { usePointer } from './use-pointer.ts'
 
 interface Props {
+  view: ViewName
   plane: Plane
   title: string
   colour?: string
@@ -31,13 +33,14 @@ interface Props {
 const CURSORS: Record<string, string> = { pan: 'grab', zoom: 'zoom-in', window: 'move' }
 
 /** One plane of the open series. Views of the same plane share slice, zoom, pan and window. */
-export function PlaneView({ plane, overlays, onPress, children, ...frame }: Props): ReactNode {
+export function PlaneView({ view, plane, overlays, onPress, controls, children, ...frame }: Props): ReactNode {
   const series = useWorkspace((state) => state.series)
   const image = useWorkspace((state) => state.image)
   const slice = useWorkspace((state) => state.cursor[plane.normal])
   const camera = useWorkspace((state) => state.cameras[plane.name] ?? FITTED)
   const window = useWorkspace((state) => state.window)
   const cursor = useWorkspace((state) => (state.busy === 'operation' ? 'progress' : CURSORS[state.tool]))
+  const alone = useWorkspace((state) => state.planes.length === 1 && !state.comparison)
   const smooth = usePreferences((state) => state.smooth)
   const stage = useRef<HTMLDivElement>(null)
   const { ref: sized, width, height } = useElementSize()
@@ -49,11 +52,19 @@ export function PlaneView({ plane, overlays, onPress, children, ...frame }: Prop
     () => (width * height > 0 ? project(image, plane, slice, camera, [width, height]) : undefined),
     [image, plane, slice, camera, width, height],
   )
-  const handlers = usePointer(stage, plane, projection, onPress)
+  const handlers = usePointer(stage, view, plane, projection, onPress)
   const [rightLps, downLps] = values.voxelToLps.axes
 
   return (
-    <ViewFrame {...frame}>
+    <ViewFrame
+      {...frame}
+      controls={
+        <>
+          {controls}
+          {!alone && <EnlargeButton view={view} />}
+        </>
+      }
+    >
       <div
         ref={stage}
         className={classes.stage}
@@ -81,7 +92,7 @@ export function PlaneView({ plane, overlays, onPress, children, ...frame }: Prop
 export function SliceSlider({ plane, name }: { plane: Plane; name: string }): ReactNode {
   const slice = useWorkspace((state) => state.cursor[plane.normal])
   const count = useWorkspace((state) => state.image.dimensions[plane.normal])
-  if (count === 1) return <span style={{ flex: 1 }} />
+  if (count === 1) return null
   return (
     <>
       <Slider

@@ -2,13 +2,15 @@ import { useEffect, useEffectEvent, useRef, type DOMAttributes, type PointerEven
 import type { Plane } from '../../../core/volume/planes.ts'
 import { FITTED, zoomed, type Point, type Projection } from '../../viewer/camera.ts'
 import { moveCursor, scrollSlices, setCamera } from '../navigation.ts'
-import { update, workspace } from '../store.ts'
+import { update, workspace, type ViewName } from '../store.ts'
 import type { Gesture, Pointer, Press } from '../tools/gesture.ts'
 import { TOOLS } from '../tools/tools.ts'
 import { adjustWindow, pan, pick } from '../tools/view-tools.ts'
 
 /** A touchpad sends many small steps where a wheel sends one large one. */
 const PIXELS_PER_SLICE = 40
+/** Notches that come while the page is busy arrive as one step. */
+const PIXELS_PER_NOTCH = 110
 
 function pressOf({ button, altKey }: PointerEvent): Press {
   return [altKey ? pick : TOOLS[workspace().tool].press, pan, adjustWindow][button] ?? (() => {})
@@ -17,6 +19,7 @@ function pressOf({ button, altKey }: PointerEvent): Press {
 /** Turns the mouse on one view into gestures. `onPress` comes before a tool's own work. */
 export function usePointer(
   stage: RefObject<HTMLElement | null>,
+  view: ViewName,
   plane: Plane,
   projection: Projection | undefined,
   onPress?: () => void,
@@ -44,7 +47,7 @@ export function usePointer(
     }
     scrolled.current += delta
     if (Math.abs(scrolled.current) < PIXELS_PER_SLICE) return
-    scrollSlices(plane, Math.sign(scrolled.current))
+    scrollSlices(plane, Math.sign(scrolled.current) * Math.max(1, Math.round(Math.abs(delta) / PIXELS_PER_NOTCH)))
     scrolled.current = 0
   })
   const onRemoval = useEffectEvent(release)
@@ -69,7 +72,7 @@ export function usePointer(
     },
     onPointerMove(event) {
       const pointer = pointerOf(event)
-      update({ hover: { plane, index: pointer.index } })
+      update({ hover: { view, plane, index: pointer.index } })
       if (!gesture.current) return event.shiftKey && moveCursor(pointer.index)
       // The browser merges moves while the page is busy; a stroke must still follow the hand.
       const merged = event.nativeEvent.getCoalescedEvents()
