@@ -1,5 +1,5 @@
 // Starts and drives `lamina serve`, for the tests, the soak and the benchmarks.
-import { spawn, type ChildProcess } from 'node:child_process'
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -86,4 +86,18 @@ export async function startServe(library: string, wrapper: string[] = []): Promi
       await exited
     },
   }
+}
+
+/** The process ids of its solvers, working or spare. Not on Windows. */
+export function solversOf(served: Served): number[] {
+  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
+  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/))
+  return rows
+    .filter(([, parent, state]) => Number(parent) === served.process.pid && state[0] !== 'Z')
+    .map(([id]) => Number(id))
+}
+
+export function killSolvers(served: Served): void {
+  // A solver may end by itself meanwhile, which `kill` shrugs off.
+  spawnSync('kill', ['-KILL', ...solversOf(served).map(String)])
 }

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { crc32 } from 'node:zlib'
 import Database from 'better-sqlite3'
 import { InputError } from '../core/errors.ts'
 
@@ -6,6 +7,7 @@ import { InputError } from '../core/errors.ts'
 const MIGRATIONS = [
   `CREATE TABLE items (
      record TEXT NOT NULL,
+     crc32 INTEGER NOT NULL,
      id TEXT NOT NULL UNIQUE AS (record ->> 'id') STORED,
      kind TEXT NOT NULL AS (record ->> 'kind') STORED,
      parent TEXT AS (coalesce(record ->> 'seriesId', record ->> 'studyId', record ->> 'workflow')) STORED,
@@ -38,14 +40,13 @@ export function openDatabase(path: string): { database: Database.Database; wasDa
 
 function connect(path: string): Database.Database {
   const database = new Database(path, { timeout: 500 })
+  database.function('checksum', { deterministic: true }, (text: string) => crc32(text))
   try {
     // The lock lasts as long as the process, however that ends, and keeps a second instance out.
     database.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT')
     const version = database.pragma('user_version', { simple: true }) as number
     if (version > FORMAT_VERSION) throw new NewerFormatError()
-    if (database.pragma('quick_check', { simple: true }) !== 'ok') {
-      throw new Database.SqliteError('the check failed', 'SQLITE_CORRUPT')
-    }
+    if (!isSound(database, version)) throw new Database.SqliteError('the check failed', 'SQLITE_CORRUPT')
     // Deleted rows are overwritten with zeros, and neither the journal nor a temporary file keeps a copy.
     database.exec(
       'PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY',
@@ -58,4 +59,10 @@ function connect(path: string): Database.Database {
     database.close()
     throw error
   }
+}
+
+/** SQLite checks its own structure but not the text in it, so each record carries a checksum. */
+function isSound(database: Database.Database, version: number): boolean {
+  if (database.pragma('integrity_check', { simple: true }) !== 'ok') return false
+  return version === 0 || !database.prepare('SELECT 1 FROM items WHERE crc32 != checksum(record)').get()
 }

@@ -10,7 +10,7 @@ export async function isIntact(folder: string, item: Item): Promise<boolean> {
     for (const [file, checksum] of Object.entries(item.checksums)) {
       if ((await checksumOf(join(folder, file))) !== checksum) return false
     }
-    if (item.kind === 'segmentation') await readEdited(folder)
+    if (item.kind === 'segmentation') await readEdited(folder, item)
     return true
   } catch {
     return false

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
-import { mkdtemp, readdir, rename, rm } from 'node:fs/promises'
+import { mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type Database from 'better-sqlite3'
 import { blame, InputError } from '../core/errors.ts'
@@ -9,6 +9,9 @@ import { checksumOf, damaged, LABELS_FILE, readRecord, syncFolder, writeRecord }
 import { itemSchema, type Draft, type Item, type ItemOf, type Kind } from './records.ts'
 
 const DATABASE_FILE = 'library.sqlite'
+/** Given up when the disk is full, because recording a deletion takes room before it makes any. */
+const RESERVE_FILE = 'work/reserve'
+const RESERVE_BYTES = 1 << 21
 const OWNER_ONLY = 0o700
 
 export class MissingItemError extends InputError {}
@@ -30,6 +33,7 @@ export class Library {
       try {
         library.#indexUnknownFolders()
         await library.eraseDeleted()
+        await writeFile(join(folder, RESERVE_FILE), randomBytes(RESERVE_BYTES)).catch(() => {})
       } catch (error) {
         library.close()
         throw error
@@ -43,12 +47,18 @@ export class Library {
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY })
     const names = readdirSync(folder).filter((name) => !/^(\.|lost\+found$)/.test(name))
     // Opening empties `work/` and locks others out, which must not happen to a folder of the user's own.
-    if (names.length > 0 && !names.includes(DATABASE_FILE) && !names.includes('items')) {
+    if (
+      names.length > 0 &&
+      !names.includes(DATABASE_FILE) &&
+      !['items', 'work'].every((name) => names.includes(name))
+    ) {
       throw new InputError('is a folder with other files in it; choose a new or empty one')
     }
     const { database, wasDamaged } = openDatabase(join(folder, DATABASE_FILE))
     this.#database = database
-    if (wasDamaged) this.notices.push(`${DATABASE_FILE} was damaged, and has been rebuilt from the stored scans.`)
+    if (wasDamaged || (names.length > 0 && !names.includes(DATABASE_FILE))) {
+      this.notices.push(`${DATABASE_FILE} was damaged or missing, and has been rebuilt from the stored records.`)
+    }
     chmodSync(folder, OWNER_ONLY)
     rmSync(join(folder, 'work'), { recursive: true, force: true, maxRetries: 3 })
     for (const name of ['items', 'work']) mkdirSync(join(folder, name), { recursive: true })
@@ -147,9 +157,16 @@ export class Library {
   /** Hides items, or brings them back. Only the database is told, so that even a damaged item can be deleted. */
   async setDeleted(ids: string[], deleted: boolean): Promise<void> {
     await Promise.allSettled(ids.map((id) => this.#turns.get(id)))
-    const query = `UPDATE items SET record = json_set(record, '$.deleted', json(?))
-                   WHERE id IN (SELECT value FROM json_each(?))`
-    this.#database.prepare(query).run(String(deleted), JSON.stringify(ids))
+    const mark = this.#database.transaction(() => {
+      for (const item of ids.flatMap((id) => this.find(id) ?? [])) this.#index({ ...item, deleted })
+    })
+    try {
+      mark()
+    } catch (error) {
+      if (Object(error).code !== 'SQLITE_FULL') throw error
+      rmSync(join(this.folder, RESERVE_FILE), { force: true })
+      mark()
+    }
   }
 
   /** Removes for good those of `ids` that are still deleted, with their segmentations. */
@@ -187,8 +204,9 @@ export class Library {
   }
 
   #index(item: Item): void {
-    const query = 'INSERT INTO items (record) VALUES (?) ON CONFLICT (id) DO UPDATE SET record = excluded.record'
-    this.#database.prepare(query).run(JSON.stringify(item))
+    const query = `INSERT INTO items (record, crc32) VALUES (@record, checksum(@record))
+                   ON CONFLICT (id) DO UPDATE SET record = excluded.record, crc32 = excluded.crc32`
+    this.#database.prepare(query).run({ record: JSON.stringify(item) })
   }
 
   #column(column: string, condition: string, values: string[]): string[] {

@@ -68,11 +68,11 @@ export class Merge {
 
   /** Whether the series has this state of the segmentation already, perhaps from restoring the same file before. */
   async #hasEqual(folder: string, item: Segmentation): Promise<boolean> {
-    const { voxels } = await readEdited(folder)
+    const { voxels } = await readEdited(folder, item)
     for (const other of this.#library.list('segmentation', item.seriesId)) {
       const lacksNotes = !other.notes.includes(item.notes)
       if (other.createdAt !== item.createdAt || lacksNotes || !isDeepStrictEqual(other.labels, item.labels)) continue
-      const volume = await readEdited(this.#library.pathOf(other.id)).catch(() => undefined)
+      const volume = await readEdited(this.#library.pathOf(other.id), other).catch(() => undefined)
       if (isDeepStrictEqual(volume?.voxels, voxels)) return true
     }
     return false

@@ -65,6 +65,8 @@ const segmentationSchema = common.extend({
   reviewed: z.boolean(),
   /** Rises with every change of the voxels or the label table. */
   revision: z.int(),
+  /** How many edits have been saved, and how many of the first of them are within the label file. */
+  edits: z.object({ saved: z.int(), folded: z.int() }).refine(({ saved, folded }) => saved - folded <= 10_000),
   run: runSchema.nullable(),
   /** The record of the automatic result that it was edited from. */
   sourceRun: runSchema.optional(),

@@ -8,14 +8,19 @@ import { sameGrid, voxelCount, withVoxels, type Volume } from '../core/volume/vo
 import { writeNifti } from '../formats/nifti/write.ts'
 import { readLabelMap, readScan } from '../formats/read.ts'
 import type { RunRecord } from '../native-worker/segmentation/result.ts'
-import { editFiles, foldEdits, parseRuns, readEdited, writeEdit } from './edits.ts'
+import { appendEdit, parseRuns, readEdited } from './edits.ts'
 import { damaged, LABELS_FILE } from './item-folder.ts'
 import type { Library } from './library.ts'
 import type { Draft, Segmentation, Series } from './records.ts'
 
-/** Few enough to read in a moment, and enough that a stroke rarely waits for the whole file to be written. */
-const MOST_UNFOLDED_EDITS = 200
-const UNTOUCHED = { kind: 'segmentation', reviewed: false, revision: 0, run: null } as const
+/** The start of every segmentation's record. */
+export const UNTOUCHED = {
+  kind: 'segmentation',
+  reviewed: false,
+  revision: 0,
+  edits: { saved: 0, folded: 0 },
+  run: null,
+} as const
 
 type Changes = Partial<Pick<Segmentation, 'name' | 'notes' | 'labels' | 'side' | 'reviewed'>>
 
@@ -27,7 +32,9 @@ export function readLabels(library: Library, id: string, ontoSeriesId?: string):
     const own = library.get('series', seriesId)
     const target = library.get('series', ontoSeriesId ?? seriesId)
     if (target.studyId !== own.studyId) throw new InputError('A mask can only be placed on a series of its own study.')
-    const volume = await readEdited(library.pathOf(id)).catch((error) => Promise.reject(damaged(segmentation, error)))
+    const volume = await readEdited(library.pathOf(id), segmentation).catch((error) =>
+      Promise.reject(damaged(segmentation, error)),
+    )
     return {
       ...resampleNearest(withVoxels(own.grid, volume.voxels), target.grid),
       labels,
@@ -108,16 +115,10 @@ export async function addResult(
   })
 }
 
-/** A review holds for the voxels that were reviewed, so an edit ends it. */
 export function saveEdit(library: Library, id: string, bytes: ArrayBuffer): Promise<Segmentation> {
   return library.inTurn(id, async () => {
     const before = editable(library.get('segmentation', id))
-    const runs = parseRuns(bytes, library.get('series', before.seriesId).grid)
-    const folder = library.pathOf(id)
-    if ((await editFiles(folder)).length >= MOST_UNFOLDED_EDITS) await foldEdits(folder)
-    const after = await library.save({ ...before, revision: before.revision + 1, reviewed: false })
-    await writeEdit(folder, after.revision, runs)
-    return after
+    return appendEdit(library, before, parseRuns(bytes, library.get('series', before.seriesId).grid))
   })
 }
 

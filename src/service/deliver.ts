@@ -4,6 +4,7 @@ import { mkdir, readdir, realpath, rename, rm, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { InputError } from '../core/errors.ts'
+import { safeFileName } from '../formats/file-name.ts'
 import { syncFolder } from '../library/item-folder.ts'
 import type { Library } from '../library/library.ts'
 
@@ -15,16 +16,7 @@ export interface Destination {
   extension: string
 }
 
-/** Keeps letters, digits and a few signs, so that a name cannot leave its folder or be refused by another system. */
-function fileStem(text: string): string {
-  const plain = text.replaceAll(/[^\p{L}\p{M}\p{N} _().+-]+/gu, '_').replace(/^[ .-]+/, '')
-  const stem =
-    [...plain]
-      .slice(0, 60)
-      .join('')
-      .replace(/[ .]+$/, '') || 'export'
-  return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(stem) ? `_${stem}` : stem
-}
+const fileStem = (name: string): string => safeFileName(name) || 'export'
 
 export async function destinationPath(library: Library, { folder, name, extension }: Destination): Promise<string> {
   const fromLibrary = relative(await realpath(library.folder), await realpath(folder))

@@ -1,6 +1,7 @@
 import type { SkippedFile } from '../formats/scan.ts'
 import type { Library } from '../library/library.ts'
 import type { Segmentation, Series } from '../library/records.ts'
+import { UNTOUCHED } from '../library/segmentations.ts'
 import type importJob from '../native-worker/jobs/import.ts'
 import type { LibraryJob } from './jobs/library-job.ts'
 
@@ -51,7 +52,7 @@ export async function importPaths(
   }
   for (const { folder, ...facts } of found.masks) {
     const name = maskName?.(facts.name) ?? facts.name
-    const draft = { kind: 'segmentation', origin: 'imported', revision: 0, run: null, ...facts, name } as const
+    const draft = { ...UNTOUCHED, origin: 'imported', ...facts, name } as const
     const { id, seriesId } = await library.add<Segmentation>(folder, draft)
     report.segmentations.push({ id, seriesId })
   }

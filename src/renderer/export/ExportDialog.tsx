@@ -8,7 +8,7 @@ import {
   type ExportFormat,
   type ExportOptions,
 } from '../../core/export-options.ts'
-import { KNEE_LABELS } from '../../core/volume/label-tables.ts'
+import { isKnee } from '../../core/volume/label-tables.ts'
 import type exportsFeature from '../../service/features/exports.ts'
 import { featureClient, json } from '../api/client.ts'
 import { useJob } from '../api/jobs.ts'
@@ -45,7 +45,7 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
   const available = (format: ExportFormat): boolean => !EXPORT_FORMATS[format].needsDicom || series?.dicom !== undefined
   const format = available(lastFormat) ? lastFormat : 'nifti'
   const facts = EXPORT_FORMATS[format]
-  const isKnee = segmentation.labels.some(({ name }) => KNEE_LABELS.some((label) => label.name === name))
+  const needsSide = isKnee(segmentation.labels)
   // The segmentation's own name may come from a file that was named after the patient.
   const workflow = (segmentation.run ?? segmentation.sourceRun)?.workflow ?? 'segmentation'
   const [name, setName] = useState(`${workflow}-${segmentation.id.slice(0, 6)}`)
@@ -59,7 +59,7 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
   const takenPath = taken?.target === JSON.stringify(target) ? taken.path : undefined
   const compares = facts.options.includes('identity') && others.length > 0
   const chosen = Object.fromEntries(facts.options.map((key) => [key, options[key]]))
-  const ready = folder && name.trim() && (side || !isKnee) && exportOptionsSchema.safeParse(chosen).success
+  const ready = folder && name.trim() && (side || !needsSide) && exportOptionsSchema.safeParse(chosen).success
 
   async function submit(): Promise<void> {
     const { path, exists } = await json(client.target.$post({ json: target }))
@@ -132,7 +132,7 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
               </Text>
             }
           />
-          {isKnee && (
+          {needsSide && (
             <Radio.Group label="Knee" size="xs" required value={side ?? null} onChange={setSide}>
               <Group mt={4}>
                 <Radio value="left" label="Left" />

@@ -52,7 +52,10 @@ export default defineFeature(({ library, jobs }) => {
         damage.clear()
         for (const [index, item] of items.entries()) {
           stepOf(job, 'Reading every file')(index / items.length)
-          const intact = await library.inTurn(item.id, () => isIntact(library.pathOf(item.id), item))
+          const intact = await library.inTurn(item.id, async () => {
+            const current = library.find(item.id)
+            return !current || isIntact(library.pathOf(item.id), current)
+          })
           if (!intact) damage.set(item.id, damaged(item).message)
         }
         return { checked: items.length, problems: [...damage.values()] }

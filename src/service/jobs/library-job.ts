@@ -18,6 +18,7 @@ export class LibraryJob {
   readonly signal: AbortSignal
   readonly #library: Library
   readonly #runOrder: RunOrder
+  readonly #names = new Map<string, string>()
   #scratch?: Promise<string>
 
   constructor(library: Library, runOrder: RunOrder, report: ReportProgress, signal: AbortSignal) {
@@ -28,8 +29,15 @@ export class LibraryJob {
   }
 
   /** Runs `native-worker/jobs/<name>.ts`, whose progress fills the part of the bar between `from` and `to`. */
-  run<J extends Job>(name: J['name'], request: RequestOf<J>, from = 0, to = 1): Promise<ResultOf<J>> {
-    return this.#runOrder({ job: name, request }, progressWithin(this.report, from, to)) as Promise<ResultOf<J>>
+  async run<J extends Job>(name: J['name'], request: RequestOf<J>, from = 0, to = 1): Promise<ResultOf<J>> {
+    try {
+      return (await this.#runOrder({ job: name, request }, progressWithin(this.report, from, to))) as ResultOf<J>
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      // A job blames files, and the paths of the library's own mean nothing to the user.
+      const message = this.#names.entries().reduce((text, [path, name]) => text.replaceAll(path, name), error.message)
+      throw new InputError(message.replace(/^the /, 'The '))
+    }
   }
 
   /** A new empty folder, removed when the work ends. */
@@ -39,7 +47,7 @@ export class LibraryJob {
   }
 
   async image(seriesId: string): Promise<ScanSource> {
-    return { path: await imagePath(this.#library, this.#library.get('series', seriesId)) }
+    return { path: this.#called('the scan', await imagePath(this.#library, this.#library.get('series', seriesId))) }
   }
 
   /** `image` for a scan that is to be segmented: with its modality, and refused across a gap without consent. */
@@ -55,12 +63,12 @@ export class LibraryJob {
   async labels(segmentationId: string): Promise<ScanSource> {
     const path = join(await this.folder(), 'labels.nii')
     await writeNifti(path, await readLabels(this.#library, segmentationId))
-    return { path }
+    return { path: this.#called('the segmentation', path) }
   }
 
   /** The path of a stored model's file. */
-  model(modelId: string): Promise<string> {
-    return modelPath(this.#library, this.#library.get('model', modelId))
+  async model(modelId: string): Promise<string> {
+    return this.#called('the model', await modelPath(this.#library, this.#library.get('model', modelId)))
   }
 
   /** Keeps a `folder()` holding `labels.nii.gz`, and any `run.json` and maps, as an automatic segmentation. */
@@ -73,6 +81,11 @@ export class LibraryJob {
   async storeModel(path: string, facts: ModelFacts): Promise<Model> {
     this.signal.throwIfAborted()
     return addModel(this.#library, await this.folder(), path, facts)
+  }
+
+  #called(name: string, path: string): string {
+    this.#names.set(path, name)
+    return path
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
