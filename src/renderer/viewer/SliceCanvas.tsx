@@ -14,5 +14,6 @@ export function SliceCanvas({ grey, projection, smooth, overlays }: Frame): Reac
     () => viewport.current!.show({ grey, projection, smooth, overlays }),
     [grey, projection, smooth, overlays],
   )
-  return <div ref={element} className={classes.fill} aria-hidden />
+  const [width, height] = projection.size
+  return <div ref={element} className={classes.fill} style={{ width, height }} aria-hidden />
 }

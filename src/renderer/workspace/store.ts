@@ -61,6 +61,7 @@ export interface WorkspaceState {
   hover?: { view: ViewName; plane: Plane; index: Vec3 }
   cameras: Partial<Record<PlaneName, Camera>>
   enlarged?: ViewName
+  keysListed?: boolean
   window: GreyWindow
   labelsShown: boolean
   heat?: Heat

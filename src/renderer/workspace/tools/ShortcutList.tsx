@@ -1,8 +1,8 @@
 import { Group, Kbd, Modal, Text } from '@mantine/core'
-import { useDisclosure, useHotkeys } from '@mantine/hooks'
 import { IconKeyboard } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { IconButton } from '../IconButton.tsx'
+import { update, useWorkspace } from '../store.ts'
 import { SHORTCUTS } from './shortcuts.ts'
 
 const ROWS = [
@@ -16,15 +16,16 @@ const ROWS = [
 ]
 
 export function ShortcutList(): ReactNode {
-  const [opened, { open, close }] = useDisclosure()
-  useHotkeys([
-    ['?', open],
-    ['shift+?', open],
-  ])
+  const opened = useWorkspace((state) => state.keysListed ?? false)
   return (
     <>
-      <IconButton label="Keys and mouse" shortcut="?" icon={IconKeyboard} onClick={open} />
-      <Modal opened={opened} onClose={close} title="Keys and mouse" size="56rem">
+      <IconButton
+        label="Keys and mouse"
+        shortcut="?"
+        icon={IconKeyboard}
+        onClick={() => update({ keysListed: true })}
+      />
+      <Modal opened={opened} onClose={() => update({ keysListed: false })} title="Keys and mouse" size="56rem">
         <div style={{ columns: 3, columnGap: '2rem' }}>
           {ROWS.map(([title, keys]) => (
             <Group key={title + keys} justify="space-between" wrap="nowrap" py={3} style={{ breakInside: 'avoid' }}>

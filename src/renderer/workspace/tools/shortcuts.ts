@@ -57,6 +57,7 @@ export const SHORTCUTS: Shortcut[] = [
   { title: 'Remove the last corner or ruler', keys: ['Delete', 'Backspace'], shown: 'Delete', run: removeLastMark },
   { title: 'Undo', keys: ['Ctrl+Z'], run: () => travel('undo') },
   { title: 'Redo', keys: ['Ctrl+Y', 'Ctrl+Shift+Z'], shown: 'Ctrl+Y', run: () => travel('redo') },
+  { title: 'This list', keys: ['?'], run: () => update({ keysListed: true }) },
 ]
 
 /** Places where keys mean something else. */

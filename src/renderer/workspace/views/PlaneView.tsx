@@ -43,7 +43,9 @@ export function PlaneView({ view, plane, overlays, onPress, controls, children, 
   const alone = useWorkspace((state) => state.planes.length === 1 && !state.comparison)
   const smooth = usePreferences((state) => state.smooth)
   const stage = useRef<HTMLDivElement>(null)
-  const { ref: sized, width, height } = useElementSize()
+  const { ref: sized, ...exact } = useElementSize()
+  // On whole pixels the canvas is not stretched, and agrees with the pointer to the pixel.
+  const [width, height] = [exact.width, exact.height].map(Math.round)
 
   const values = useMemo(() => resampleNearest(image, sliceGrid(image, plane, slice)), [image, plane, slice])
   const inverted = Boolean(series.invertedDisplay)

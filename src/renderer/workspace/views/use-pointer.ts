@@ -12,6 +12,9 @@ const PIXELS_PER_SLICE = 40
 /** Notches that come while the page is busy arrive as one step. */
 const PIXELS_PER_NOTCH = 110
 
+/** Where the browser paints an edge that layout put between two pixels. */
+const snapped = (edge: number): number => Math.round(edge * devicePixelRatio) / devicePixelRatio
+
 function pressOf({ button, altKey }: PointerEvent): Press {
   return [altKey ? pick : TOOLS[workspace().tool].press, pan, adjustWindow][button] ?? (() => {})
 }
@@ -29,7 +32,7 @@ export function usePointer(
 
   const pointerOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Pointer => {
     const { left, top } = stage.current!.getBoundingClientRect()
-    const screen: Point = [clientX - left, clientY - top]
+    const screen: Point = [clientX - snapped(left), clientY - snapped(top)]
     return { plane, projection: projection!, screen, index: projection!.toIndex(screen) }
   }
   const release = (): void => {
