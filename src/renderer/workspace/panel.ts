@@ -14,6 +14,7 @@ export { DIVERGING, HEAT } from '../viewer/colours.ts'
 export { editsSaved } from './editing/label-document.ts'
 export { jumpTo } from './navigation.ts'
 export { openComparison, paintWith, selectSegmentation, startSegmentation } from './segmentations.ts'
+export { formatVolume, lengthUnit } from './units.ts'
 export type { Surface }
 
 export interface Workflow {

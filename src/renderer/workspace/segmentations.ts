@@ -13,7 +13,15 @@ import { importSegmentation } from '../library/importing.ts'
 import { openBlank } from './editing/documents.ts'
 import { beginEdit } from './editing/edit.ts'
 import { editsSaved } from './editing/label-document.ts'
-import { activeDocument, activeSegmentation, isEditTool, segmentationOf, update, workspace } from './store.ts'
+import {
+  activeDocument,
+  activeSegmentation,
+  isEditTool,
+  segmentationOf,
+  storedHeat,
+  update,
+  workspace,
+} from './store.ts'
 
 /** A job may end after the user has opened another series, whose screen must not take its result. */
 function isListed(id: string): boolean {
@@ -23,7 +31,17 @@ function isListed(id: string): boolean {
 
 export function selectSegmentation(id: string | undefined): void {
   if (!workspace().series || (id && !isListed(id))) return
-  if (id !== workspace().activeId) update({ activeId: id, surfaces: undefined, polygon: undefined, labelsShown: true })
+  const state = workspace()
+  if (id === state.activeId) return
+  // One result's map would mislead under another's labels. Under a manual one it is a guide.
+  const stale = segmentationOf(state, id)?.run && storedHeat(state) && storedHeat(state)?.segmentationId !== id
+  update({
+    activeId: id,
+    surfaces: undefined,
+    polygon: undefined,
+    labelsShown: true,
+    ...(stale && { heat: undefined }),
+  })
 }
 
 /** Selects a segmentation and takes up the brush. */

@@ -4,7 +4,7 @@ import type { LabelPair } from '../../core/metrics/pairing.ts'
 import type { Label } from '../../core/volume/labels.ts'
 import { planesOf, type Plane, type PlaneName } from '../../core/volume/planes.ts'
 import { perAxis, type Vec3 } from '../../core/volume/vector.ts'
-import type { Volume } from '../../core/volume/volume.ts'
+import type { Volume, Voxels } from '../../core/volume/volume.ts'
 import type { Segmentation, Series } from '../api/library.ts'
 import type { Camera } from '../viewer/camera.ts'
 import type { GreyWindow } from '../viewer/slice-viewport.ts'
@@ -24,12 +24,20 @@ export interface Drawing {
 }
 
 /** A map of an automatic result, by its name in the run record. */
-export interface Heat {
+export interface StoredHeat {
   segmentationId: string
   map: string
-  /** Lower values are left clear. */
-  threshold?: number
 }
+
+/** A map that a panel holds itself, on the open series' grid. */
+export interface OwnHeat {
+  voxels: Voxels
+  title: string
+  range: readonly [number, number]
+}
+
+/** Values below `threshold` are left clear. */
+export type Heat = (StoredHeat | OwnHeat) & { threshold?: number }
 
 export interface Comparison {
   reference: string
@@ -135,6 +143,11 @@ export function activeLabel(state: WorkspaceState): Label | undefined {
   const labels = activeSegmentation(state)?.labels
   return labels?.find(({ value }) => value === state.label) ?? labels?.[0]
 }
+
+export const storedHeat = ({ heat }: WorkspaceState): StoredHeat | undefined =>
+  heat && 'map' in heat ? heat : undefined
+
+export const ownHeat = ({ heat }: WorkspaceState): OwnHeat | undefined => (heat && 'voxels' in heat ? heat : undefined)
 
 export const isEditTool = (tool: ToolName): boolean => EDIT_TOOLS.some((name) => name === tool)
 

@@ -1,7 +1,15 @@
 import { Button, Checkbox, Group, NativeSelect, Slider, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { NumberField } from '../NumberField.tsx'
-import { activeSegmentation, prefer, segmentationOf, update, usePreferences, useWorkspace } from '../store.ts'
+import {
+  activeSegmentation,
+  prefer,
+  segmentationOf,
+  storedHeat,
+  update,
+  usePreferences,
+  useWorkspace,
+} from '../store.ts'
 import { Section } from './Section.tsx'
 
 /** Width and level, in Hounsfield units. */
@@ -39,30 +47,33 @@ export function LabelDisplay(): ReactNode {
   )
 }
 
-/** The maps of the selected result, or of the one whose map is on screen. */
+/** Offers the maps of the selected result, or of the one whose map is on screen. */
 export function MapDisplay(): ReactNode {
-  const heat = useWorkspace((state) => state.heat)
+  const shown = useWorkspace((state) => state.heat !== undefined)
+  const stored = useWorkspace(storedHeat)
   const owner = useWorkspace((state) => {
     const active = activeSegmentation(state)
-    return active?.run?.maps.length ? active : segmentationOf(state, state.heat?.segmentationId)
+    return active?.run?.maps.length && !stored ? active : segmentationOf(state, stored?.segmentationId)
   })
-  if (!owner?.run) return null
+  if (!owner && !shown) return null
   return (
     <Section title="Heat map">
       <Stack gap="xs">
-        <NativeSelect
-          size="xs"
-          aria-label="Heat map"
-          data={[
-            { value: '', label: 'None' },
-            ...owner.run.maps.map(({ name, title }) => ({ value: name, label: title })),
-          ]}
-          value={heat?.segmentationId === owner.id ? heat.map : ''}
-          onChange={({ target }) =>
-            update({ heat: target.value ? { segmentationId: owner.id, map: target.value } : undefined })
-          }
-        />
-        {heat && (
+        {owner?.run && (
+          <NativeSelect
+            size="xs"
+            aria-label="Heat map"
+            data={[
+              { value: '', label: 'None' },
+              ...owner.run.maps.map(({ name, title }) => ({ value: name, label: title })),
+            ]}
+            value={stored?.map ?? ''}
+            onChange={({ target }) =>
+              update({ heat: target.value ? { segmentationId: owner.id, map: target.value } : undefined })
+            }
+          />
+        )}
+        {shown && (
           <Group gap="sm">
             <Text size="xs">Opacity</Text>
             <Opacity name="heatOpacity" label="Map opacity" />

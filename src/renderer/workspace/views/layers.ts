@@ -6,13 +6,13 @@ import { fetchMapVoxels } from '../../api/library.ts'
 import type { Legend } from '../../viewer/Annotations.tsx'
 import { HEAT } from '../../viewer/colours.ts'
 import { heatOverlay, labelOverlay, type LabelStyle, type Overlay } from '../../viewer/overlays.ts'
-import { activeLabel, segmentationOf, update, usePreferences, useWorkspace } from '../store.ts'
+import { activeLabel, ownHeat, segmentationOf, storedHeat, update, usePreferences, useWorkspace } from '../store.ts'
 
 /** Keeps `heatMap` in step with the map that is asked for. */
 export function useHeatLoading(): void {
   const grid = useWorkspace((state) => state.series.grid)
-  const id = useWorkspace((state) => segmentationOf(state, state.heat?.segmentationId)?.id)
-  const name = useWorkspace((state) => state.heat?.map)
+  const id = useWorkspace((state) => segmentationOf(state, storedHeat(state)?.segmentationId)?.id)
+  const name = useWorkspace((state) => storedHeat(state)?.map)
   const { data, error } = useQuery({
     queryKey: ['map-voxels', id, name],
     queryFn: () => fetchMapVoxels(id!, name!),
@@ -20,13 +20,18 @@ export function useHeatLoading(): void {
     staleTime: Infinity,
     gcTime: 0,
   })
-  useEffect(() => update({ heatMap: data && withVoxels(grid, data) }), [data, grid])
+  const voxels = useWorkspace((state) => ownHeat(state)?.voxels) ?? data
+  useEffect(() => update({ heatMap: voxels && withVoxels(grid, voxels) }), [voxels, grid])
   useEffect(() => void (error && showError('The map cannot be shown', error)), [error])
 }
 
 export function useHeatLegend(): Legend | undefined {
-  const record = useWorkspace((state) =>
-    segmentationOf(state, state.heat?.segmentationId)?.run?.maps.find(({ name }) => name === state.heat?.map),
+  const record = useWorkspace(
+    (state) =>
+      ownHeat(state) ??
+      segmentationOf(state, storedHeat(state)?.segmentationId)?.run?.maps.find(
+        ({ name }) => name === storedHeat(state)?.map,
+      ),
   )
   return useMemo(() => record && { title: record.title, range: record.range ?? [0, 1], scale: HEAT }, [record])
 }
