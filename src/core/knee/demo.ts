@@ -29,7 +29,7 @@ const GRID: Grid = {
 }
 /** A defect of full thickness on the medial femoral condyle. */
 const DEFECT = { centre: [21, 3, 1] as Vec3, radiusMm: 6 }
-const SIGNAL = { marrow: 48, cortex: 18, ligament: 38, fat: 74, muscle: 128, cartilage: 200, fluid: 320 }
+const SIGNAL = { marrow: 48, cortex: 18, ligament: 38, fat: 74, muscle: 128, cartilage: 175, fluid: 270 }
 const NOISE = 9
 
 /** A right knee drawn from the model, as a fat-suppressed 3D scan with its true labels. It shows no person. */
@@ -91,14 +91,18 @@ function paintTissues(compute: Compute, labels: Mask, random: Random): Volume<Fl
     // The leg is an elliptic cylinder that bulges forwards over the patella; this is 1 at the skin.
     const front = y < 3 ? 54 + 14 * Math.exp(-(((z - 32) / 45) ** 2)) : 58
     const radius = Math.sqrt((x / 56) ** 2 + ((y - 3) / front) ** 2)
-    const meniscus =
-      Math.abs(Math.sqrt(((Math.abs(x) - 19) / 14) ** 2 + ((y - 8) / 18) ** 2) - 1) < 0.25 && Math.abs(z + 1) < 4
-    const muscular = y > 14 - Math.max(0, Math.abs(z) - 35) && radius < 0.88 && toBone[at] > 3.5
+    // A meniscus is a ring whose section is a wedge, thickest outwards.
+    const ring = Math.sqrt(((Math.abs(x) - 19) / 14) ** 2 + ((y - 8) / 18) ** 2)
+    const meniscus = ring < 1.25 - 0.01 * z * z && Math.abs(z + 1) < 8 * (ring - 0.65)
+    const muscular =
+      y + 2 * bundles[at] > 22 - (z * z + x * x) / 90 &&
+      radius < 0.86 + 0.02 * bundles[at] &&
+      toBone[at] > 4 + bundles[at]
     let tissue = SIGNAL.fat
     if (label > 0) tissue = label % 2 ? SIGNAL.marrow : SIGNAL.cartilage
     else if (meniscus && Math.abs(x) > 9) tissue = SIGNAL.ligament
     else if (
-      toCartilage[at] < 0.9 + 0.6 * bundles[at] ||
+      toCartilage[at] < 0.5 + 0.9 * bundles[at] ||
       Math.hypot(x - DEFECT.centre[0], y - DEFECT.centre[1], z - DEFECT.centre[2]) < DEFECT.radiusMm
     )
       tissue = SIGNAL.fluid

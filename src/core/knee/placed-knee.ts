@@ -12,7 +12,7 @@ import { AXES, perAxis } from '../volume/vector.ts'
 import type { Volume } from '../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
 import { boneDistances } from './fitting/bone-distances.ts'
-import { fitShapesToLabels, wrapLabels } from './fitting/fit-labels.ts'
+import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
 import type { KneeFit } from './fitting/knee-fit.ts'
 
 /** The model laid on one patient's bones. */
@@ -31,15 +31,19 @@ export function placeOnLabels(
   shapes: readonly ShapeModel[],
   labels: Volume<LabelVoxels>,
   side?: Side,
-): PlacedKnee {
+): PlacedKnee & Residuals {
   const distances = boneDistances(compute, labels)
   if (!distances[FEMUR] && !distances[TIBIA])
     throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
-  const { knee, residualMm } = fitShapesToLabels(shapes, distances, side ? [side] : SIDES)
-  if (residualMm > MOST_RESIDUAL_MM) {
+  const { knee, ...residuals } = fitShapesToLabels(shapes, distances, side ? [side] : SIDES)
+  if (residuals.residualMm > MOST_RESIDUAL_MM) {
     throw new InputError("the labels are not shaped like a knee's bones, numbered 1 femur, 3 tibia and 5 patella")
   }
-  return { fit: knee, surfaces: wrapLabels(shapes, knee, distances).map((surface, bone) => distances[bone] && surface) }
+  return {
+    ...residuals,
+    fit: knee,
+    surfaces: wrapLabels(shapes, knee, distances).map((surface, bone) => distances[bone] && surface),
+  }
 }
 
 /** A bone as a primary structure, cut to the box in which its cartilage may lie, if the grid holds any of that. */

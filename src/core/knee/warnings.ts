@@ -1,10 +1,13 @@
 import { spacingMm, type Grid } from '../volume/volume.ts'
-import { BONES } from './anatomy.ts'
+import { BONES, type Side } from './anatomy.ts'
 import { COMPARTMENTS } from './cartilage/compartments.ts'
 import type { KneeMeasurements } from './cartilage/measure.ts'
 import type { PlacedKnee } from './placed-knee.ts'
 
 const WHOLE = 0.9
+
+export const uncertainSide = (side: Side): string =>
+  `The side is uncertain, and was taken to be ${side}. If it is not, say so and run again.`
 
 /** What a reader of the figures must know: which bones and compartments they lack, and whether thickness holds. */
 export function measurementWarnings(

@@ -74,7 +74,8 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   report({ fraction: 0.9, stage: 'Measuring' })
   const origin = marks ? 'semiautomatic' : 'automatic'
   const map = { ...labels, labels: KNEE_LABELS, side, origin } as const
-  const { thicknessMm: _, ...measurements } = measureKnee(compute, model, map, found.placed)
+  // From the labels alone, so that the figures are those that any later measurement of them gives.
+  const { thicknessMm: _, ...measurements } = measureKnee(compute, model, map)
   lap('measure')
 
   const headerSide = SIDE_IN_HEADER[request.laterality ?? scan.dicom?.laterality ?? '']

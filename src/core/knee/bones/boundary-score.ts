@@ -76,17 +76,20 @@ function scoreFall(profile: Float32Array, at: number, perMm: number, marrow: num
 
 /**
  * Dark marrow shows its boundary by the rise out of the cortex. A ligament gives the same rise, but has bright tissue
- * beneath it, so an edge is trusted less the brighter it is inside. In a marrow lesion the shape model then decides.
+ * beneath it, so an edge is trusted less the brighter it is inside, or the more the signal has already
+ * rebounded from a deeper line. In a marrow lesion the shape model then decides.
  */
 function scoreRise(profile: Float32Array, at: number, perMm: number, marrow: number): number {
   const half = (perMm + 1) >> 1
   let peak = -Infinity
+  let rebound = 0
   let inside = 0
   let unlike = 0
   let seen = 0
   for (let s = at - perMm; s >= at - INSIDE_MM * perMm && !Number.isNaN(profile[s]); s--, seen++) {
     inside += profile[s]
     if (profile[s] > peak) peak = profile[s]
+    if (peak - profile[s] > rebound) rebound = peak - profile[s]
     // The cortex may darken the last 2 mm.
     if (profile[s] > marrow) unlike += profile[s] - marrow
     else if (s < at - 2 * perMm) unlike += 0.4 * (marrow - profile[s])
@@ -97,7 +100,7 @@ function scoreRise(profile: Float32Array, at: number, perMm: number, marrow: num
     0.8 * saturate(profile[at + half] - profile[at - half]) +
     0.4 * saturate(brightestBeyond(profile, at, perMm) - line) +
     0.6 * saturate(Math.min(marrow + MARROW_SPREAD, beneath) - line)
-  const excess = Math.max(0, peak - marrow - MARROW_SPREAD) / (2 * MARROW_SPREAD)
+  const excess = Math.max(0, Math.max(peak - marrow, rebound) - MARROW_SPREAD) / (2 * MARROW_SPREAD)
   return edge / (1 + excess * excess) - 0.7 * saturate(unlike / seen)
 }
 

@@ -5,9 +5,14 @@ import type { LabelMap } from '../../volume/labels.ts'
 import { resampleNearest } from '../../volume/resample.ts'
 import { sameGrid, withVoxels, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
+import { sideOf } from '../fitting/knee-fit.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels } from '../placed-knee.ts'
+import { uncertainSide } from '../warnings.ts'
 import type { FoundBones } from './find-bones.ts'
+
+/** A whole knee lies two to four times as far from the mirrored model. A slab may be either side's. */
+const SURE_OF_SIDE = 1.6
 
 /** Takes the bones of a label map as they are, on the image's grid, and drops its other labels. */
 export function givenBones(compute: Compute, image: Grid, given: LabelMap, model: KneeModel, side?: Side): FoundBones {
@@ -22,5 +27,7 @@ export function givenBones(compute: Compute, image: Grid, given: LabelMap, model
   const warnings = sameGrid(given, image)
     ? []
     : ["The bones are on another grid, and were placed by the patient's coordinates."]
+  const { residualMm, mirroredResidualMm } = placed
+  if (!side && mirroredResidualMm < SURE_OF_SIDE * residualMm) warnings.push(uncertainSide(sideOf(placed.fit)))
   return { labels, placed, warnings }
 }

@@ -6,6 +6,7 @@ import { distance } from '../../volume/vector.ts'
 import { spacingMm, type Volume } from '../../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from '../anatomy.ts'
 import { kneeLandmarks, sideOf } from '../fitting/knee-fit.ts'
+import { uncertainSide } from '../warnings.ts'
 import { edgeField } from './edge-field.ts'
 import { attemptFrom, type Attempt } from './fit-image.ts'
 import { agreesWithGuides, hasGuides, type Guides } from './guides.ts'
@@ -86,7 +87,5 @@ function sideWarnings(best: Attempt, attempts: readonly Attempt[], told?: Side):
       ? [`The knee was segmented as a ${told} one, but is shaped like a ${sideOf(rival.knee)} one.`]
       : []
   }
-  return merit(best) < SURE_OF_SIDE * merit(rival)
-    ? [`The side is uncertain, and was taken to be ${side}. If it is not, say so and run again.`]
-    : []
+  return merit(best) < SURE_OF_SIDE * merit(rival) ? [uncertainSide(side)] : []
 }

@@ -3,7 +3,7 @@ import { deform, relax } from '../../shape/deform.ts'
 import { rulerBetween } from '../../shape/profiles.ts'
 import { placeSurface, type Targets } from '../../shape/shape-model.ts'
 import { agreeWithNeighbours } from '../../shape/smooth-choice.ts'
-import { orientedSurface, pickRows, type Surface } from '../../shape/surface.ts'
+import { pickRows, type Surface } from '../../shape/surface.ts'
 import type { Volume } from '../../volume/volume.ts'
 import { improveKnee, kneeLandmarks, type KneeFit } from '../fitting/knee-fit.ts'
 import type { BoneModel } from '../model.ts'
@@ -11,6 +11,7 @@ import { addRegionScores, insideProbabilities } from './appearance.ts'
 import { scoreBoundaries, softTargets, type BoundaryScores } from './boundary-score.ts'
 import type { Attempt } from './fit-image.ts'
 import { obeyGuides, type Guides } from './guides.ts'
+import { settleUnderCartilage } from './subchondral.ts'
 
 const STEP_MM = 0.5
 const MODEL_REACHES_MM = [6, 5]
@@ -20,11 +21,10 @@ const FREE_STAGES = [
   { reachMm: 2.5, stiffness: 1 },
 ]
 // In units of the boundary's score: per mm that the forest is sure of, per mm between neighbours, and per mm² off the model.
-const [REGION_WEIGHT, STEP_COST, MODEL_PULL] = [0.2, 0.1, 0.02]
+const [REGION_WEIGHT, STEP_COST, MODEL_PULL] = [0.35, 0.1, 0.02]
 const SHARPNESS = 6
 /** Neighbours have been made to agree, so each says little of its own. */
-const LANDMARKS_PER_OBSERVATION = 20
-const [OUT_UNDER_CARTILAGE_MM, IN_ELSEWHERE_MM] = [0.15, 0.25]
+const LANDMARKS_PER_OBSERVATION = 30
 
 /** Fits all the modes, then frees each surface from the model, with the scan's own appearance learnt at every step. */
 export function refineBones(
@@ -75,35 +75,31 @@ export function refineBones(
       relax(deform(surface, obeyGuides(targets[bone], surface, guides, bone), stiffness), 0.5),
     )
   }
-  return { fit, surfaces: marrow.bright ? surfaces : surfaces.map((surface, bone) => intoCortex(surface, bones[bone])) }
+  return {
+    fit,
+    surfaces: marrow.bright
+      ? surfaces
+      : surfaces.map((surface, bone) =>
+          settleUnderCartilage(image, surface, bones[bone].cartilageFrequency, marrow.level),
+        ),
+  }
 }
 
-/** A Gaussian prior about the model's shape. It widens along the shafts, of which training saw little. */
+/** A Gaussian prior about the model's shape. It is tighter under cartilage, and wider along the shafts. */
 function keepNearModel(
   { ruler, scores }: BoundaryScores,
   surface: Surface,
   home: Surface,
-  { mean, shaftEnd }: BoneModel,
+  { mean, shaftEnd, cartilageFrequency }: BoneModel,
 ): void {
   for (let v = 0; v < shaftEnd.length; v++) {
     let awayMm = 0
     for (let i = 3 * v; i < 3 * v + 3; i++) awayMm += (surface.points[i] - home.points[i]) * surface.normals[i]
     const widening = 1 + Math.max(0, Math.abs(mean[3 * v + 2]) - 50) / 15
     for (let s = 0; s < ruler.length; s++) {
-      const penalty = MODEL_PULL * ((awayMm + ruler.firstMm + s * ruler.stepMm) / widening) ** 2
+      const penalty =
+        MODEL_PULL * (1 + 2 * cartilageFrequency[v]) * ((awayMm + ruler.firstMm + s * ruler.stepMm) / widening) ** 2
       scores[v * ruler.length + s] -= shaftEnd[v] ? NaN : penalty
     }
   }
-}
-
-/**
- * Beside dark marrow, the edge found is the outside of a dark line that periosteum and ligaments thicken, except under
- * cartilage, where the line is the bone's own.
- */
-function intoCortex({ points, normals, triangles }: Surface, { cartilageFrequency }: BoneModel): Surface {
-  const moved = points.map((value, i) => {
-    const covered = cartilageFrequency[Math.floor(i / 3)]
-    return value + normals[i] * (covered * OUT_UNDER_CARTILAGE_MM - (1 - covered) * IN_ELSEWHERE_MM)
-  })
-  return orientedSurface(moved, triangles)
 }

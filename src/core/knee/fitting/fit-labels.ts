@@ -4,7 +4,7 @@ import type { Grid, Volume } from '../../volume/volume.ts'
 import { FEMUR, SIDES, TIBIA, type Side } from '../anatomy.ts'
 import { jointEnd, type BoneDistances } from './bone-distances.ts'
 import { deform, relax } from '../../shape/deform.ts'
-import { improveKnee, kneeLandmarks, restingKnee, type KneeFit } from './knee-fit.ts'
+import { improveKnee, kneeLandmarks, restingKnee, sideOf, type KneeFit } from './knee-fit.ts'
 import { rulerBetween, sampleProfiles } from '../../shape/profiles.ts'
 import { placeLandmarks, placeSurface, type ShapeModel, type Targets } from '../../shape/shape-model.ts'
 import type { OrientedPoints, Surface } from '../../shape/surface.ts'
@@ -48,12 +48,18 @@ function targetsOn(distances: Volume | undefined, placed: OrientedPoints, tolera
   return targets
 }
 
+/** The mean distance from the labels to the fitted shapes, and to the best of the other side's if that was tried. */
+export interface Residuals {
+  residualMm: number
+  mirroredResidualMm: number
+}
+
 /** Fits pose and modes to labelled bones, from each side allowed, and keeps the closest. */
 export function fitShapesToLabels(
   shapes: readonly ShapeModel[],
   distances: BoneDistances,
   sides: readonly Side[] = SIDES,
-): { knee: KneeFit; residualMm: number } {
+): { knee: KneeFit } & Residuals {
   const partial =
     jointEnd((distances[FEMUR] ?? distances[TIBIA])!, distances[FEMUR] ? -1 : 1).widthMm < NARROWEST_WHOLE_MM
   const landmarks = kneeLandmarks(shapes, partial ? 2 : 8, 80)
@@ -72,7 +78,9 @@ export function fitShapesToLabels(
   }
   const shifts = partial ? [-24, -12, 0, 12, 24] : [0]
   const fits = sides.flatMap((side) => shifts.map((shiftMm) => fitFrom(roughAnchor(distances, side, shiftMm))))
-  return fits.reduce((best, fit) => (fit.residualMm < best.residualMm ? fit : best))
+  const [best, ...others] = fits.sort((a, b) => a.residualMm - b.residualMm)
+  const mirrored = others.find(({ knee }) => sideOf(knee) !== sideOf(best.knee))
+  return { ...best, mirroredResidualMm: mirrored?.residualMm ?? Infinity }
 }
 
 /** Each bone's fitted shape, drawn the rest of the way on to its label. Vertex v is the same place in every knee. */
