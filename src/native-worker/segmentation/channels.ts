@@ -4,6 +4,11 @@ import { sameGrid, withVoxels, type Grid, type Volume } from '../../core/volume/
 import type { LoadedScan } from '../../formats/read.ts'
 import { readImage, type ChannelSource } from './inputs.ts'
 
+export interface StatedChannel extends ChannelSource {
+  /** What the library knows of it, and its NIfTI file cannot say. */
+  modality?: string
+}
+
 export interface Channel extends LoadedScan {
   /** The name that the user gave it, such as t1 or flair. */
   role?: string
@@ -11,17 +16,17 @@ export interface Channel extends LoadedScan {
 
 /** Reads images of one patient onto the grid of the first. A voxel that a channel does not cover is NaN in it. */
 export async function readChannels(
-  sources: readonly ChannelSource[],
+  sources: readonly StatedChannel[],
   acceptGaps = false,
 ): Promise<{ channels: Channel[]; warnings: string[] }> {
   const scans = await Promise.all(sources.map((source) => readImage(source, acceptGaps)))
   const warnings = scans.flatMap((scan) => scan.warnings)
   const channels = scans.map((scan, index): Channel => {
-    const { name: role, path } = sources[index]
+    const { name: role, path, modality = scan.modality } = sources[index]
     const grid: Grid = scans[0].volume
-    if (sameGrid(scan.volume, grid)) return { ...scan, role, volume: withVoxels(grid, scan.volume.voxels) }
+    if (sameGrid(scan.volume, grid)) return { ...scan, role, modality, volume: withVoxels(grid, scan.volume.voxels) }
     warnings.push(`Channel ${role ?? index + 1} is on another grid, and was placed by the patient's coordinates.`)
-    return { ...scan, role, volume: placeOn(grid, scan.volume, path) }
+    return { ...scan, role, modality, volume: placeOn(grid, scan.volume, path) }
   })
   return { channels, warnings }
 }

@@ -6,14 +6,14 @@ import type { LabelMap } from '../../core/volume/labels.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
 import { sameGrid, type Grid, type Mask } from '../../core/volume/volume.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
-import { readChannels, type Channel } from '../segmentation/channels.ts'
-import { readMask, type ChannelSource } from '../segmentation/inputs.ts'
+import { readChannels, type Channel, type StatedChannel } from '../segmentation/channels.ts'
+import { readMask } from '../segmentation/inputs.ts'
 
 /** The files of one labelled case, from a case folder or from the library. */
 export interface CaseSource {
   /** What messages and reports call it. It is never stored in a model. */
   name: string
-  channels: ChannelSource[]
+  channels: StatedChannel[]
   labels: ScanSource
   mask?: ScanSource
 }
@@ -78,5 +78,10 @@ export async function readCase(source: CaseSource): Promise<LabelledCase> {
   }
   const masked = source.mask && (await readMask(source.mask, labels))
   const all = [...warnings, ...labelWarnings, ...(masked?.warnings ?? [])]
-  return { channels, labels, mask: masked?.mask, warnings: all.map((warning) => `${source.name}: ${warning}`) }
+  return {
+    channels,
+    labels,
+    mask: masked?.mask,
+    warnings: [...new Set(all)].map((warning) => `${source.name}: ${warning}`),
+  }
 }
