@@ -28,9 +28,25 @@ const CHOICES_SHOWN = 12
 export async function findScans(input: string, report?: ReportProgress): Promise<Findings> {
   const [, path = input, name] = (!existsSync(input) && /^(.+)#([^#/\\]+)$/s.exec(input)) || []
   return blame(path, async () => {
-    const { scans, skipped } = await search(path, report)
+    const unlisted: SkippedFile[] = []
+    const { scans, skipped } = await search(listInput(path, unlisted), unlisted, report)
+    if (scans.length === 0) throw new InputError(whyNothing(path, skipped))
     return { scans: name === undefined ? scans : [scanNamed(scans, name)], skipped }
   })
+}
+
+/** Searches several paths as one input, such as the files of a series that were dropped together. It may find nothing. */
+export async function findScansIn(paths: readonly string[], report?: ReportProgress): Promise<Findings> {
+  const skipped: SkippedFile[] = []
+  const files = paths.flatMap((path) => {
+    try {
+      return listInput(path, skipped)
+    } catch (error) {
+      skipped.push(skippedFor(path, error))
+      return []
+    }
+  })
+  return search([...new Map(files.map((file) => [file.path, file])).values()], skipped, report)
 }
 
 /** By its name, or by its number in `lamina info`. */
@@ -47,9 +63,8 @@ export function listChoices(scans: FoundScan[]): string {
   return shown.join(', ') + (scans.length > CHOICES_SHOWN ? ' and more, which `lamina info` lists' : '')
 }
 
-async function search(path: string, report?: ReportProgress): Promise<Findings> {
-  let skipped: SkippedFile[] = []
-  const files = listInput(path, skipped)
+/** Archives add their files to `files`, and what is left out is added to `skipped`. */
+async function search(files: InputFile[], skipped: SkippedFile[], report?: ReportProgress): Promise<Findings> {
   const found: FoundScan[][] = []
   const companions = new Set<string>()
   let dicom: DicomCollection | undefined
@@ -69,10 +84,11 @@ async function search(path: string, report?: ReportProgress): Promise<Findings> 
   }
 
   const scans = [...(dicom?.scans() ?? []), ...found.flat()]
-  skipped = skipped.filter((file) => !companions.has(file.path))
-  if (scans.length === 0) throw new InputError(whyNothing(path, skipped))
   const taken = new Map<string, number>()
-  return { scans: scans.map((scan) => ({ ...scan, name: unique(scan.name, taken), load: guarded(scan) })), skipped }
+  return {
+    scans: scans.map((scan) => ({ ...scan, name: unique(scan.name, taken), load: guarded(scan) })),
+    skipped: skipped.filter((file) => !companions.has(file.path)),
+  }
 }
 
 /** A DICOMDIR stands for its folder. The paths in it are not followed, since they may lead anywhere. */
@@ -94,7 +110,7 @@ function notingCompanions(file: InputFile, companions: Set<string>): InputFile {
 }
 
 function whyNothing(path: string, skipped: SkippedFile[]): string {
-  if (skipped.length === 0) return 'holds no files'
+  if (skipped.length === 0) return 'holds no images'
   const own = skipped.find((file) => file.path === path)
   if (own) return own.reason
   const damaged = skipped.filter((file) => file.damaged)

@@ -8,13 +8,15 @@ const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff)
 const LAST_BLOCK = Uint8Array.of(3, 0)
 
 /** The pieces of one gzip stream of `parts`. Blocks that end on a byte boundary are deflated on all cores and joined. */
-export async function gzipInParallel(parts: Uint8Array[]): Promise<Uint8Array[]> {
+export async function gzipInParallel(parts: Uint8Array[], integers: boolean): Promise<Uint8Array[]> {
   const blocks = parts.flatMap((part) =>
     Array.from({ length: Math.ceil(part.length / BLOCK_BYTES) }, (_, index) =>
       part.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES),
     ),
   )
-  const options = { level: 1, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: BLOCK_BYTES + 1024 }
+  // Labels are runs and scans are noise, so for whole numbers a search for longer repeats only costs time.
+  const strategy = integers ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY
+  const options = { level: 1, strategy, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: BLOCK_BYTES + 1024 }
   const packed: Uint8Array[] = []
   let [next, checksum, size] = [0, 0, 0]
   const lane = async (): Promise<void> => {

@@ -1,10 +1,10 @@
 import { Dataset, File } from 'jsfive'
 import { InputError } from '../core/errors.ts'
 import { perAxis } from '../core/volume/vector.ts'
-import { checkGrid, voxelCount, withVoxels, type Grid } from '../core/volume/volume.ts'
+import { voxelCount, withVoxels, type Grid } from '../core/volume/volume.ts'
 import type { InputFile } from './input/file.ts'
 import { NotAnImage } from './input/reasons.ts'
-import { checkCount, MAX_PICTURE_PIXELS } from './limits.ts'
+import { checkCount, checkVolume, MAX_PICTURE_PIXELS } from './limits.ts'
 import { narrowed } from './samples.ts'
 import type { FoundScan } from './scan.ts'
 import { laidOver } from './unplaced.ts'
@@ -37,7 +37,7 @@ export async function findMatlab(file: InputFile): Promise<FoundScan[]> {
       if (!isImage(variable)) return []
       const grid: Grid = { dimensions: perAxis((axis) => variable.shape.at(-1 - axis) ?? 1), voxelToLps: AS_SHOWN }
       const load: FoundScan['load'] = async () => {
-        checkGrid(grid)
+        checkVolume(grid)
         checkCount(voxelCount(grid), MAX_PICTURE_PIXELS, 'values in a variable')
         const values = Float32Array.from(((await open()).get(name) as Dataset).value, Number)
         if (values.length !== voxelCount(grid)) throw new InputError(`its variable ${name} is damaged`)

@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.ts'
 import { IDENTITY } from '../core/volume/affine.ts'
-import { checkGrid, withVoxels, type Grid, type Voxels } from '../core/volume/volume.ts'
+import { withVoxels, type Grid, type Voxels } from '../core/volume/volume.ts'
 import type { InputFile } from './input/file.ts'
-import { checkCount, MAX_PICTURE_PIXELS } from './limits.ts'
+import { checkCount, checkVolume, MAX_PICTURE_PIXELS } from './limits.ts'
 import type { FoundScan, Scan } from './scan.ts'
 import { laidOver } from './unplaced.ts'
 
@@ -15,7 +15,7 @@ export function findPicture(
   facts?: Partial<Scan>,
 ): FoundScan[] {
   const grid: Grid = { dimensions: [columns, rows, 1], voxelToLps: IDENTITY }
-  checkGrid(grid)
+  checkVolume(grid)
   checkCount(columns * rows, MAX_PICTURE_PIXELS, 'pixels')
   const load: FoundScan['load'] = async (onto) => {
     if (onto && facts?.lossy) throw new InputError('cannot be a mask, since JPEG compression has changed its values')

@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.ts'
-import { checkGrid, voxelCount, withVoxels, type Grid } from '../core/volume/volume.ts'
+import { voxelCount, withVoxels, type Grid } from '../core/volume/volume.ts'
 import { cached, type InputFile } from './input/file.ts'
 import { CUT_SHORT, inflateExpected } from './input/inflate.ts'
-import { checkCount, MAX_PARTS } from './limits.ts'
+import { checkCount, checkVolume, MAX_PARTS } from './limits.ts'
 import { asVoxels, bytesPer, channelOf, greyOf, samplesIn, type SampleType } from './samples.ts'
 import type { FoundScan, Scan } from './scan.ts'
 
@@ -21,7 +21,7 @@ export interface RawVolumes extends Omit<Scan, 'volume'> {
   data: InputFile
   /** Where the data starts in its file; -1 if it is at the end. */
   start: number
-  /** The data is a gzip or zlib stream, and the voxels start `skip` bytes into what it unpacks to. */
+  /** The data is a gzip or zlib stream, and the voxels start `skip` bytes into what it unpacks to; -1 as above. */
   packed?: { skip: number }
 }
 
@@ -43,8 +43,8 @@ export function findRawVolumes(path: string, raw: RawVolumes): FoundScan[] {
     packed,
     ...facts
   } = raw
-  checkGrid(grid)
-  if (!(Number.isInteger(count) && count > 0 && Number.isInteger(start) && start >= -1 && (packed?.skip ?? 0) >= 0)) {
+  checkVolume(grid)
+  if (!(Number.isInteger(count) && count > 0 && Number.isInteger(start) && start >= -1 && (packed?.skip ?? 0) >= -1)) {
     throw new InputError('the header gives an impossible size')
   }
   checkCount(count, MAX_PARTS, 'volumes')
@@ -54,10 +54,11 @@ export function findRawVolumes(path: string, raw: RawVolumes): FoundScan[] {
   if (!packed && Math.max(start, 0) + total > data.size) throw new InputError(CUT_SHORT)
   const first = start < 0 ? data.size - total : start
 
-  const readAll = async (): Promise<Buffer> =>
-    packed
-      ? (await inflateExpected(await data.read(start), packed.skip + total)).subarray(packed.skip)
-      : data.read(first, total)
+  const readAll = async (): Promise<Buffer> => {
+    if (!packed) return data.read(first, total)
+    const bytes = await inflateExpected(await data.read(start), Math.max(packed.skip, 0) + total)
+    return bytes.subarray(packed.skip < 0 ? -total : packed.skip)
+  }
   const shared = cached(readAll)
   const samplesOf = async (index: number) => {
     if (count === 1) return samplesIn(await readAll(), type, length, bigEndian)

@@ -1,6 +1,12 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { transformPoint } from '../../src/core/volume/affine.ts'
+import { resampleNearest } from '../../src/core/volume/resample.ts'
+import { distance } from '../../src/core/volume/vector.ts'
+import { cornersLps } from '../../src/core/volume/volume.ts'
 import { findScans } from '../../src/formats/find.ts'
+import { volumeOf } from './volumes.ts'
 
 /** Every volume of an input, read. */
 export async function loadAll(path, onto?) {
@@ -39,3 +45,29 @@ export function expectNear(actual, expected, tolerance) {
   const worst = Math.max(...expected.map((value, index) => Math.abs(actual[index] - value)))
   expect(worst, `${actual} against ${expected}`).toBeLessThanOrEqual(tolerance)
 }
+
+/** The same values in the same places of the patient, in whatever order they are stored. */
+export function expectSameInWorld(actual, expected) {
+  expect(actual.dimensions.toSorted()).toEqual(expected.dimensions.toSorted())
+  for (const corner of cornersLps(expected)) {
+    expect(Math.min(...cornersLps(actual).map((own) => distance(own, corner)))).toBeLessThan(0.005)
+  }
+  expect([...resampleNearest(actual, expected).voxels]).toEqual([...expected.voxels])
+}
+
+/** Every voxel has a value of its own. */
+export const numbered = (grid, Type = Uint16Array) =>
+  volumeOf(grid, Type, ([i, j, k]) => 1 + i + grid.dimensions[0] * (j + grid.dimensions[1] * k))
+
+/** Writes `content` in `folder`, and gives its path. */
+export function written(folder, name, ...content) {
+  const path = join(folder, name)
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(
+    path,
+    Buffer.concat(content.map((part) => (ArrayBuffer.isView(part) ? bytesOf(part) : Buffer.from(part)))),
+  )
+  return path
+}
+
+export const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength)

@@ -10,6 +10,8 @@ export interface FrameFormat {
   /** Allocated to a sample. */
   bits: number
   type: SampleType
+  /** The colours are stored as red, green and blue. */
+  rgb: boolean
 }
 
 export interface Decoded {

@@ -44,7 +44,7 @@ export class DicomCollection {
       this.#segmentations.push(...(await import('./rtstruct.ts')).findStructures(file))
     } else if (sopClassUid === SOP_CLASS.segmentation || sopClassUid === SOP_CLASS.labelMapSegmentation) {
       this.#segmentations.push(...(await (await import('./seg.ts')).findSegments(file)))
-    } else this.#addImage(file)
+    } else if (sopClassUid !== SOP_CLASS.directory) this.#addImage(file)
   }
 
   #addImage(file: DicomFile): void {

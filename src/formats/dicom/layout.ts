@@ -1,8 +1,8 @@
 import { compose, invert, scaling, transformPoint } from '../../core/volume/affine.ts'
 import { scale, subtract, type Vec3 } from '../../core/volume/vector.ts'
 import { spacingMm, type Grid } from '../../core/volume/volume.ts'
-import type { FrameGeometry } from './frames.ts'
 import { directionsOf, gridOfPlanes } from './plane.ts'
+import type { Slice } from './slices.ts'
 import { finestStep, gapsIn, isEven, latticeStep, median, stepsOf, toleranceMm } from './spacing.ts'
 
 /** Smaller sideways shifts, and smaller angles, come from rounded positions and directions. */
@@ -30,7 +30,7 @@ export const describePosition = (lps: Vec3): string =>
   `(${lps.map((value) => Number(value.toFixed(1))).join(', ')}) mm LPS`
 
 /** The grid for parallel slices in order along their normal, and how they get onto it. */
-export function layOut(slices: readonly FrameGeometry[], columns: number, rows: number): Layout {
+export function layOut(slices: readonly Slice[], columns: number, rows: number): Layout {
   const [{ plane, located, thicknessMm, statedStepMm }] = slices
   const normal = directionsOf(plane)[2]
   const gridWith = (step: Vec3): Grid => gridOfPlanes(plane, [columns, rows, slices.length], step)
@@ -62,6 +62,7 @@ export function layOut(slices: readonly FrameGeometry[], columns: number, rows: 
   const gaps = gapsIn(
     depths,
     slices.map((slice) => slice.thicknessMm),
+    slices.map(({ order: [instance] }) => instance),
   )
   const stepMm = latticeStep(depths) ?? finestStep(depths)
   const shifts = offsets.map((offset) => (tilted || staggered ? offset : [0, 0]))

@@ -8,6 +8,7 @@ import { TRANSFER_SYNTAX } from './uids.ts'
 
 /** Holds the header of nearly every single-frame image, so that its pixels are read only once. */
 const FIRST_READ = 1 << 17
+const LONG_OFFSETS = ['\x01\0OV', '\x02\0OV', '\x03\0UV'].map((rest) => Buffer.from(`\xe0\x7f${rest}\0\0`, 'latin1'))
 const PREAMBLE = Buffer.from('DICM'.padStart(132, '\0'))
 
 export interface DicomFile {
@@ -65,9 +66,17 @@ function bodyOf(file: InputFile, offset: number): InputFile {
   return { ...file, size: file.size - offset, read: (start = 0, length) => file.read(offset + start, length) }
 }
 
+/** dicom-parser predates the 64-bit VRs of the extended offset table. As OB, which has their layout, it skips them. */
+function withoutLongOffsets(bytes: Buffer): Buffer {
+  const found = LONG_OFFSETS.map((element) => bytes.indexOf(element)).filter((at) => at >= 0)
+  const copy = found.length > 0 ? Buffer.from(bytes) : bytes
+  for (const at of found) copy.write('OB', at + 4)
+  return copy
+}
+
 function parseAttributes(bytes: Buffer, TransferSyntaxUID: string): Attributes | undefined {
   try {
-    const set = dicomParser.parseDicom(bytes, { TransferSyntaxUID, untilTag: TAGS.PixelData })
+    const set = dicomParser.parseDicom(withoutLongOffsets(bytes), { TransferSyntaxUID, untilTag: TAGS.PixelData })
     return set.warnings.some((warning) => warning.startsWith('eof encountered before finding sequence delimiter'))
       ? undefined
       : new Attributes(set)

@@ -1,10 +1,9 @@
 import dicomParser, { type Element } from 'dicom-parser'
 import { InputError } from '../../core/errors.ts'
 import { IDENTITY } from '../../core/volume/affine.ts'
-import { checkGrid } from '../../core/volume/volume.ts'
 import { cached, type InputFile } from '../input/file.ts'
 import { CUT_SHORT } from '../input/inflate.ts'
-import { checkCount, MAX_PARTS } from '../limits.ts'
+import { checkCount, checkVolume, MAX_PARTS } from '../limits.ts'
 import { channelOf, greyOf, luma, SAMPLE_TYPES, samplesIn, type Samples, type SampleType } from '../samples.ts'
 import type { Attributes } from './attributes.ts'
 import { codecFor, type FrameFormat } from './codecs.ts'
@@ -36,7 +35,7 @@ export function pixelsOf({ attributes, body, transferSyntax }: DicomFile): Pixel
   if (!element) throw new InputError('is cut short: it has no pixel data')
   const [columns, rows] = [attributes.binary('Columns') ?? 0, attributes.binary('Rows') ?? 0]
   const frames = attributes.number('NumberOfFrames') || 1
-  checkGrid({ dimensions: [columns, rows, 1], voxelToLps: IDENTITY })
+  checkVolume({ dimensions: [columns, rows, 1], voxelToLps: IDENTITY })
   checkCount(frames, MAX_PARTS, 'frames')
   const bits = attributes.binary('BitsAllocated') ?? 0
   const kind = !attributes.element('PixelData') ? 'float' : attributes.binary('PixelRepresentation') ? 'int' : 'uint'
@@ -46,8 +45,8 @@ export function pixelsOf({ attributes, body, transferSyntax }: DicomFile): Pixel
     throw new InputError(`its ${frames} frames of ${channels} samples of ${bits} bits are not a known kind of image`)
   }
 
-  const format: FrameFormat = { columns, rows, channels, bits, type }
   const photometric = attributes.code('PhotometricInterpretation')
+  const format: FrameFormat = { columns, rows, channels, bits, type, rgb: photometric === 'RGB' }
   const bitsStored = kind === 'float' ? bits : attributes.binary('BitsStored') || bits
   const palette = photometric === 'PALETTE COLOR' ? greyPalette(attributes) : undefined
   const readStored = element.hadUndefinedLength
@@ -140,12 +139,17 @@ function splitFrames(bytes: Buffer, frames: number): Buffer[][] {
   return split
 }
 
-/** The unused high bits may hold an overlay, or lack the sign. */
+/** The unused high bits may hold an overlay, or lack the sign. Mostly they are in order, and nothing is copied. */
 function lowBits(samples: Samples, bits: number, signed: boolean): Samples {
-  const values = samples.slice()
   const spare = 32 - bits
-  if (signed) for (let at = 0; at < values.length; at++) values[at] = (values[at] << spare) >> spare
-  else for (let at = 0; at < values.length; at++) values[at] = (values[at] << spare) >>> spare
+  const mask = signed ? -1 : 2 ** bits - 1
+  let values = samples
+  for (let at = 0; at < samples.length; at++) {
+    const value = ((samples[at] << spare) >> spare) & mask
+    if (value === samples[at]) continue
+    if (values === samples) values = samples.slice()
+    values[at] = value
+  }
   return values
 }
 

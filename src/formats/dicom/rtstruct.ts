@@ -4,8 +4,9 @@ import type { Label, LabelInfo } from '../../core/volume/labels.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
 import { parseStatement } from '../../core/volume/statement.ts'
 import { dot, norm, perAxis, type Vec3 } from '../../core/volume/vector.ts'
-import { checkGrid, voxelCount, type Grid } from '../../core/volume/volume.ts'
+import { spacingMm, voxelCount, type Grid } from '../../core/volume/volume.ts'
 import { NotAnImage } from '../input/reasons.ts'
+import { checkVolume } from '../limits.ts'
 import type { DicomReferences, FoundScan, Scan } from '../scan.ts'
 import {
   commonNormal,
@@ -46,11 +47,8 @@ export function findStructures({ attributes, body }: DicomFile): FoundScan[] {
   const warnings = all
     .filter(({ contours }, index) => structures[index].contours.length < contours.length)
     .map(({ label }) => `Label ${label.value} has contours in another orientation than the rest, which were left out.`)
-  const own = gridAround(
-    structures.flatMap((structure) => structure.contours),
-    normal,
-  )
-  checkGrid(own)
+  const kept = structures.flatMap((structure) => structure.contours)
+  const own = gridAround(kept, normal)
   const drawn = structures.map((structure) => ({ ...draw(structure, own), structure }))
   const layers = layersOf(drawn, voxelCount(own), BRUSHING_SHARE).map((layer) =>
     layer.map(({ structure }) => structure),
@@ -69,8 +67,9 @@ export function findStructures({ attributes, body }: DicomFile): FoundScan[] {
       dicom: { ...dicom, frameOfReferenceUid: refersTo.frameOfReferenceUid },
       refersTo,
       async load(onto) {
-        if (onto) checkGrid(onto)
-        const scan = rasterise(layer, (onto && turnedTo(onto, normal)) ?? own, onto)
+        // On an image that is oblique to them, the contours are filled finely in their own planes and then sampled.
+        const grid = onto ? (turnedTo(onto, normal) ?? gridAround(kept, normal, Math.min(...spacingMm(onto)) / 4)) : own
+        const scan = rasterise(layer, grid, onto)
         return { ...scan, labelInfo, warnings: [...layerWarnings(layers.length), ...warnings, ...scan.warnings] }
       },
     }
@@ -153,6 +152,7 @@ function draw({ label, contours }: Structure, grid: Grid): Segment & { warnings:
 }
 
 function rasterise(structures: Structure[], grid: Grid, onto?: Grid): Scan {
+  checkVolume(onto ?? grid)
   const segments = structures.map((structure) => draw(structure, grid))
   const { volume, shared } = paint(grid, segments)
   const warnings = segments.flatMap((segment) => segment.warnings)

@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts'
 import { compose, invert, scaling, transformPoint, type Affine } from '../../core/volume/affine.ts'
 import { dot, type Vec3 } from '../../core/volume/vector.ts'
-import { checkGrid, type Grid } from '../../core/volume/volume.ts'
+import type { Grid } from '../../core/volume/volume.ts'
+import { checkVolume } from '../limits.ts'
 import { turnedTo } from '../segments/contours.ts'
 import type { FrameGeometry } from './frames.ts'
 import { alike, directionsOf, gridOfPlanes } from './plane.ts'
@@ -38,7 +39,7 @@ export function planesOfFrames(frames: FrameGeometry[], columns: number, rows: n
   const [right, bottom] = shifts.map((values) => values.reduce((a, b) => Math.max(a, b)))
   const [width, height] = [columns + right - left, rows + bottom - top]
   const toLps = compose(base, { axes: [[1, 0, 0], [0, 1, 0], shear], origin: [left, top, 0] })
-  checkGrid({ dimensions: [width, height, places.length], voxelToLps: toLps })
+  checkVolume({ dimensions: [width, height, places.length], voxelToLps: toLps })
   const placed: SegPlanes['frames'] = []
   for (const [plane, members] of places.entries()) {
     for (const frame of members)
@@ -64,6 +65,6 @@ export function gridOfSeg(
     dimensions: [width, height, Math.round(depths.at(-1)! / stepMm) + 1],
     voxelToLps: compose(toLps, scaling([1, 1, stepMm])),
   }
-  checkGrid(grid)
+  checkVolume(grid)
   return { grid, stepMm, uneven: known.length === 0 && !guessed }
 }

@@ -28,14 +28,22 @@ export function isEven(depths: Depths): boolean {
 
 /**
  * The steps that skip slices, by index. A long step is no gap where the protocol changed: the slices there are as much
- * thicker, or the same step comes three times running.
+ * thicker, or the same step comes three times running with no image numbers skipped.
  */
-export function gapsIn(depths: Depths, thicknessesMm: readonly (number | undefined)[]): Set<number> {
+export function gapsIn(
+  depths: Depths,
+  thicknessesMm: readonly (number | undefined)[] = [],
+  numbers: number[] = [],
+): Set<number> {
   const steps = stepsOf(depths)
   const usual = median(steps)
   const thicknessAt = (index: number): number => Math.max(thicknessesMm[index] ?? 0, thicknessesMm[index + 1] ?? 0)
   const usualThickness = median(steps.flatMap((step, index) => (step <= usual ? [thicknessAt(index)] : [])))
+  const counted = stepsOf(numbers).map(Math.abs)
+  const skipsNumbers = (index: number): boolean =>
+    counted[index] > 1 && counted[index] === Math.round(steps[index] / usual)
   const repeats = (index: number): boolean =>
+    !skipsNumbers(index) &&
     [-2, -1, 0].some((from) =>
       [0, 1, 2].every((n) => Math.abs(steps[index + from + n] - steps[index]) <= 2 * toleranceMm(usual)),
     )

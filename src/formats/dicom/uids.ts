@@ -36,7 +36,6 @@ const KINDS_WITHOUT_IMAGE = Object.entries({
 
 /** What an object is called, if its class is one that holds no image. */
 export function kindWithoutImage(sopClassUid: string): string | undefined {
-  if (sopClassUid === SOP_CLASS.directory) return 'DICOMDIR'
   return KINDS_WITHOUT_IMAGE.find(([ending]) => `${sopClassUid}.`.startsWith(`${STORAGE}.${ending}.`))?.[1]
 }
 

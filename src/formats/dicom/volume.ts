@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts'
 import { sampleLinear } from '../../core/volume/resample.ts'
-import { checkGrid, emptyLike, voxelCount, withVoxels, type Grid, type Voxels } from '../../core/volume/volume.ts'
+import { emptyLike, voxelCount, withVoxels, type Grid, type Voxels } from '../../core/volume/volume.ts'
 import { reasonFor } from '../input/reasons.ts'
+import { checkVolume } from '../limits.ts'
 import type { Samples } from '../samples.ts'
 import type { Scan } from '../scan.ts'
 import { describePosition, layOut, type Share } from './layout.ts'
@@ -12,10 +13,10 @@ const NOTES_SHOWN = 10
 
 export async function loadStack(stack: Stack): Promise<Scan> {
   const [{ columns, rows, located, calibrated, image, plane }] = stack.slices
-  checkGrid(layOut(stack.slices, columns, rows).grid)
+  checkVolume(layOut(stack.slices, columns, rows).grid)
   const { voxels, kept, faults } = await readSlices(stack.slices)
   const { grid, shares, gaps, warnings } = layOut(kept, columns, rows)
-  checkGrid(grid)
+  checkVolume(grid)
 
   const doubles = stack.doubles.map(
     ({ plane }) =>
@@ -108,13 +109,14 @@ function rescaleInto(voxels: Voxels, start: number, samples: Samples, { slope, i
     voxels.set(samples, start)
     return true
   }
-  let exact = true
-  for (let pixel = 0; pixel < samples.length; pixel++) {
+  const target = voxels.subarray(start, start + samples.length)
+  let misfits = 0
+  for (let pixel = 0; pixel < target.length; pixel++) {
     const value = samples[pixel] * slope + intercept
-    voxels[start + pixel] = value
-    if (voxels[start + pixel] !== value) exact = false
+    target[pixel] = value
+    if (target[pixel] !== value) misfits++
   }
-  return exact || voxels instanceof Float32Array
+  return misfits === 0 || voxels instanceof Float32Array
 }
 
 /** Interpolates linearly within and between slices. Where there is no slice, it leaves the lowest value. */

@@ -4,6 +4,8 @@ import { readJpegHeader, type JpegHeader } from './header.ts'
 import { decodeTwelveBit } from './twelve-bit.ts'
 
 const END_MARKER = Buffer.from([0xff, 0xd9])
+/** A start marker, and Adobe's segment for "no colour transform": without one, libjpeg takes the colours for YCbCr. */
+const START_AS_RGB = Buffer.from('\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0', 'latin1')
 
 const LIBRARIES = {
   JPEGDecoder: () => import('@cornerstonejs/codec-libjpeg-turbo-8bit/decodewasmjs'),
@@ -16,7 +18,7 @@ const started = new Map<string, Promise<WasmCodec>>()
 /** Any stream of the JPEG family, by its own header: files often name another process than they use. */
 export async function decodeJpeg(
   encoded: Buffer,
-  expected: Pick<JpegHeader, 'columns' | 'rows' | 'channels'>,
+  expected: Pick<JpegHeader, 'columns' | 'rows' | 'channels'> & { rgb?: boolean },
 ): Promise<Decoded> {
   const header = readJpegHeader(encoded)
   const { process, columns, rows, channels, bits } = header
@@ -33,7 +35,8 @@ export async function decodeJpeg(
   if (process === 'ls') return decodeWith('JpegLSDecoder', encoded)
   if (process !== 'dct') return decodeWith(process === '2000' ? 'J2KDecoder' : 'HTJ2KDecoder', encoded)
   if (bits > 8) return { bytes: new Uint8Array(decodeTwelveBit(encoded, header).buffer) }
-  return { ...(await decodeWith('JPEGDecoder', encoded)), rgb: true }
+  const marked = expected.rgb ? Buffer.concat([START_AS_RGB, encoded.subarray(2)]) : encoded
+  return { ...(await decodeWith('JPEGDecoder', marked)), rgb: true }
 }
 
 async function decodeWith(name: keyof typeof LIBRARIES, encoded: Buffer): Promise<Decoded> {

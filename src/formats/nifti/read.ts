@@ -9,6 +9,7 @@ import type { SampleType } from '../samples.ts'
 import type { FoundScan } from '../scan.ts'
 import { analyzeGeometry, niftiGeometry } from './geometry.ts'
 import { labelInfoIn } from './label-extension.ts'
+import { GAPS_MARK } from './space.ts'
 
 const TYPES: Record<number, [type: SampleType, colours?: number]> = {
   2: ['uint8'],
@@ -24,6 +25,7 @@ const TYPES: Record<number, [type: SampleType, colours?: number]> = {
   1280: ['uint64'],
   2304: ['uint8', 4],
 }
+const CONVERTED_GAP = 'Slices were missing from the series that this was converted from, and are blank.'
 const LARGEST_EXTENSIONS = 16 * 2 ** 20
 
 /** NIfTI-1 and 2 as one file or a .hdr and .img pair, and Analyze 7.5; any of them gzipped. */
@@ -50,8 +52,13 @@ export async function findNifti(file: InputFile): Promise<FoundScan[]> {
   // A slope of zero or NaN means that the values are not scaled.
   const scaled = scl_slope !== 0 && Number.isFinite(scl_slope)
 
+  const geometry = analyze ? analyzeGeometry(header, view) : niftiGeometry(header, view)
+  const gaps = header.description.includes(GAPS_MARK) ? [CONVERTED_GAP] : []
+
   return findRawVolumes(file.path, {
-    ...(analyze ? analyzeGeometry(header, view) : niftiGeometry(header, view)),
+    ...geometry,
+    warnings: [...geometry.warnings, ...gaps],
+    gaps,
     count: dims.slice(4, dims[0] + 1).reduce((product, length) => product * (length || 1), 1),
     type,
     colours,

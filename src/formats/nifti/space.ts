@@ -3,6 +3,8 @@ import { dot, normalise, perAxis, scale, type Vec3 } from '../../core/volume/vec
 
 /** In the header's description, this says that the transform is a placeholder. */
 export const UNORIENTED_MARK = 'Orientation unknown.'
+/** There too, this keeps a converted scan from being segmented across its gaps unasked. */
+export const GAPS_MARK = 'Slices are missing.'
 
 /** NIfTI's world is RAS and ours LPS. The same half turn leads from either to the other. */
 export function swapRasAndLps(voxelToWorld: Affine): Affine {

@@ -1,30 +1,33 @@
 import { NIFTI1 } from 'nifti-reader-js'
-import { InputError } from '../../core/errors.ts'
 import type { LabelMap } from '../../core/volume/labels.ts'
 import { statementOf } from '../../core/volume/statement.ts'
 import { AXES } from '../../core/volume/vector.ts'
 import { sameGrid, spacingMm, type Volume } from '../../core/volume/volume.ts'
 import { writeFileAtomically } from '../atomic-file.ts'
 import { gzipInParallel } from '../gzip.ts'
+import { checkVolume } from '../limits.ts'
+import type { Scan } from '../scan.ts'
 import { labelExtension } from './label-extension.ts'
-import { assumedAffine, quaternionOf, swapRasAndLps, UNORIENTED_MARK } from './space.ts'
+import { assumedAffine, GAPS_MARK, quaternionOf, swapRasAndLps, UNORIENTED_MARK } from './space.ts'
 
 const DATATYPES: Record<string, number> = { Uint8Array: 2, Int16Array: 4, Float32Array: 16, Uint16Array: 512 }
 const HEADER_BYTES = 352
-const LONGEST_AXIS = 32767
+
+type Written = (Volume | LabelMap) & Pick<Scan, 'gaps'>
 
 /** Writes NIfTI-1, compressed if the path ends in .gz. A label map takes its names and colours along. */
-export async function writeNifti(path: string, volume: Volume | LabelMap): Promise<void> {
+export async function writeNifti(path: string, volume: Written): Promise<void> {
   const { voxels } = volume
   const parts = [encodeHeader(volume), new Uint8Array(voxels.buffer, voxels.byteOffset, voxels.byteLength)]
-  await writeFileAtomically(path, /\.gz$/i.test(path) ? await gzipInParallel(parts) : parts)
+  await writeFileAtomically(
+    path,
+    /\.gz$/i.test(path) ? await gzipInParallel(parts, !(voxels instanceof Float32Array)) : parts,
+  )
 }
 
-function encodeHeader(volume: Volume | LabelMap): Uint8Array {
+function encodeHeader(volume: Written): Uint8Array {
   const { dimensions, orientationUnknown } = volume
-  if (Math.max(...dimensions) > LONGEST_AXIS) {
-    throw new InputError(`${dimensions.join(' x ')} voxels are more than NIfTI's ${LONGEST_AXIS} along an axis`)
-  }
+  checkVolume(volume)
   const voxelToRas = swapRasAndLps(volume.voxelToLps)
   const { axes, origin } = voxelToRas
   // Programs place a file with no transform differently. With none either, its labels go wherever it goes.
@@ -43,7 +46,11 @@ function encodeHeader(volume: Volume | LabelMap): Uint8Array {
     datatypeCode: DATATYPES[volume.voxels.constructor.name],
     numBitsPerVoxel: 8 * volume.voxels.BYTES_PER_ELEMENT,
     xyzt_units: NIFTI1.UNITS_MM,
-    description: ['labels' in volume && statementOf(volume), orientationUnknown && UNORIENTED_MARK]
+    description: [
+      'labels' in volume && statementOf(volume),
+      orientationUnknown && UNORIENTED_MARK,
+      volume.gaps?.length && GAPS_MARK,
+    ]
       .filter(Boolean)
       .join(' '),
     qform_code: quaternion ? code : NIFTI1.XFORM_UNKNOWN,

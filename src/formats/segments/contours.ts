@@ -2,6 +2,7 @@ import { invert, transformPoint, type Affine } from '../../core/volume/affine.ts
 import { add, cross, dot, norm, normalise, perAxis, scale, subtract, type Vec3 } from '../../core/volume/vector.ts'
 import type { Grid } from '../../core/volume/volume.ts'
 import { finestStep, groupByDepth, latticeStep } from '../dicom/spacing.ts'
+import { checkVolume } from '../limits.ts'
 import type { Runs } from './layers.ts'
 
 /** A closed polygon in the patient, in mm. */
@@ -9,7 +10,6 @@ export type Contour = Vec3[]
 
 /** Contours whose depths differ by less than this share a plane: their points are rounded. */
 export const FLAT_MM = 0.1
-const FINEST_PIXEL_MM = 0.5
 const WIDEST_PIXELS = 1024
 
 /** Twice the polygon's area, along its normal (Newell). */
@@ -29,28 +29,33 @@ export function depthOf(contour: Contour, normal: Vec3): number {
 }
 
 /** A grid around the contours with a slice in each of their planes, for when there is no image to draw on. */
-export function gridAround(contours: Contour[], normal: Vec3): Grid {
+export function gridAround(contours: Contour[], normal: Vec3, finestMm = 0.5): Grid {
   const toward: Vec3 = Math.abs(normal[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]
   const across = normalise(subtract(toward, scale(normal, dot(toward, normal))))
   const frame: Affine = { axes: [across, cross(normal, across), normal], origin: [0, 0, 0] }
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    perAxis((axis) =>
-      contours
-        .flat()
-        .reduce((most, point) => pick(most, dot(point, frame.axes[axis])), dot(contours[0][0], frame.axes[axis])),
-    ),
-  )
+  const [low, high] = [
+    [Infinity, Infinity],
+    [-Infinity, -Infinity],
+  ]
+  for (const point of contours.flat()) {
+    for (const axis of [0, 1]) {
+      low[axis] = Math.min(low[axis], dot(point, frame.axes[axis]))
+      high[axis] = Math.max(high[axis], dot(point, frame.axes[axis]))
+    }
+  }
   const { depths } = groupByDepth(contours, (contour) => depthOf(contour, normal), FLAT_MM)
   const stepMm = depths.length > 1 ? (latticeStep(depths) ?? finestStep(depths)) : 1
-  const pixelMm = Math.max(FINEST_PIXEL_MM, (high[0] - low[0]) / WIDEST_PIXELS, (high[1] - low[1]) / WIDEST_PIXELS)
+  const pixelMm = Math.max(finestMm, (high[0] - low[0]) / WIDEST_PIXELS, (high[1] - low[1]) / WIDEST_PIXELS)
   const [columns, rows] = [0, 1].map((axis) => Math.ceil((high[axis] - low[axis]) / pixelMm) + 2)
-  return {
+  const grid: Grid = {
     dimensions: [columns, rows, Math.round((depths.at(-1)! - depths[0]) / stepMm) + 1],
     voxelToLps: {
       axes: [scale(frame.axes[0], pixelMm), scale(frame.axes[1], pixelMm), scale(normal, stepMm)],
       origin: transformPoint(frame, [low[0] - pixelMm / 2, low[1] - pixelMm / 2, depths[0]]),
     },
   }
+  checkVolume(grid)
+  return grid
 }
 
 /** The voxels of `grid`, numbered so that its slices are parallel to the contours, if any of its planes are. */

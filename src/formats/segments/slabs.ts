@@ -19,7 +19,7 @@ export function slicesOfPlanes(depths: Depths, stepMm: number, count: number): n
   }
   const steps = stepsOf(depths)
   const usualMm = steps.length > 1 ? median(steps) : stepMm
-  const gaps = steps.length > 1 ? gapsIn(depths, []) : new Set(steps[0] > 2 * stepMm ? [0] : [])
+  const gaps = steps.length > 1 ? gapsIn(depths) : new Set(steps[0] > 2 * stepMm ? [0] : [])
   const reach = (step: number): number => (step in steps && !gaps.has(step) ? steps[step] : usualMm) / 2
   // The nudge settles a slice that is exactly half way between two planes.
   const sliceAfter = (depth: number): number => Math.ceil(depth / stepMm - 1e-6)
