@@ -6,7 +6,7 @@ import { runJob } from './run-job.ts'
 import { startCompute } from './threads.ts'
 
 const parentPort: ParentPort | undefined = process.parentPort
-const compute = startCompute()
+const compute = startCompute(Number(process.env.LAMINA_THREADS) || undefined)
 let queue = Promise.resolve()
 
 function send(message: SolverMessage): void {
