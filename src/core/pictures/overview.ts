@@ -1,6 +1,6 @@
 import { boxOnGrid, type SurveyedMap } from '../metrics/alignment.ts'
 import { pairLabels } from '../metrics/pairing.ts'
-import { pairOfValue } from '../metrics/slices.ts'
+import { pairOfValue, sliceAxis } from '../metrics/slices.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import type { Label, LabelMap } from '../volume/labels.ts'
 import { canonicalGrid } from '../volume/orientation.ts'
@@ -32,7 +32,7 @@ export const DIFFERENCE_LABELS: Label[] = [
 
 const MARGIN_MM = 25
 
-/** Pictures of the labelled part of a scan, in each of its own planes. */
+/** Pictures of the labelled part of a scan, in each of its own planes, the sharpest first. */
 export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewOptions): Overview[] {
   const { reference, slices, longestSide } = options
   const canonical = canonicalGrid(image)
@@ -56,6 +56,8 @@ export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewO
   }
 
   const planes = PLANES.filter(({ across, down }) => canonical.dimensions[across] > 1 && canonical.dimensions[down] > 1)
+  const acquired = sliceAxis(canonical)
+  planes.sort((a, b) => Number(b.normal === acquired) - Number(a.normal === acquired))
   return planes.flatMap((plane) => {
     const [first, count] = [labelled.start[plane.normal], labelled.end[plane.normal] - labelled.start[plane.normal]]
     const scored = Array.from({ length: count }, (_, at) => ({ slice: first + at, score: interest(plane, first + at) }))

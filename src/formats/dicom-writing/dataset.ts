@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { data } from 'dcmjs'
 import { VERSION } from '../../core/version.ts'
 import type { Code } from '../../core/volume/anatomy-codes.ts'
@@ -14,6 +14,11 @@ const IMPLEMENTATION_UID = '2.25.214839561027748392018455730916482277301'
 /** From a random UUID, which needs no registered root (PS3.5 B.2). */
 export function newUid(): string {
   return `2.25.${BigInt(`0x${randomUUID().replaceAll('-', '')}`)}`
+}
+
+/** Always the same for one `name`. */
+export function derivedUid(name: string): string {
+  return `2.25.${BigInt(`0x${createHash('sha256').update(name).digest('hex').slice(0, 32)}`)}`
 }
 
 /** Users' text as one value: a backslash would start another. Validators count the limit in bytes. */
@@ -57,6 +62,11 @@ export function localDateAndTime(): { date: string; time: string } {
   return { date: digits.slice(0, 8), time: digits.slice(8, 14) }
 }
 
+const DATE = /^\d{8}$/
+
+/** Anonymisers leave such things as *** in dates, for which an archive may refuse the whole object. */
+const ifValid = (text: string, form: RegExp): string => (form.test(text) ? text : '')
+
 /** A new series, with one new instance, in the source's study and frame of reference. */
 export function commonModules(source: DicomHeaders, info: LabelInfo): Dataset {
   const { date, time } = localDateAndTime()
@@ -68,13 +78,13 @@ export function commonModules(source: DicomHeaders, info: LabelInfo): Dataset {
     InstanceNumber: 1,
     PatientName: source.patientName,
     PatientID: source.patientId,
-    PatientBirthDate: source.patientBirthDate,
-    PatientSex: source.patientSex,
+    PatientBirthDate: ifValid(source.patientBirthDate, DATE),
+    PatientSex: ifValid(source.patientSex, /^[MFO]$/),
     StudyInstanceUID: source.studyUid,
-    StudyID: source.studyId,
-    StudyDate: source.studyDate,
-    StudyTime: source.studyTime,
-    StudyDescription: source.studyDescription || undefined,
+    StudyID: shortText(source.studyId, 16),
+    StudyDate: ifValid(source.studyDate, DATE),
+    StudyTime: ifValid(source.studyTime, /^(\d\d){1,3}(\.\d{1,6})?$/),
+    StudyDescription: shortText(source.studyDescription) || undefined,
     AccessionNumber: source.accessionNumber,
     ReferringPhysicianName: source.referringPhysicianName,
     SeriesInstanceUID: newUid(),

@@ -63,7 +63,6 @@ export function encodeSeg(map: SurveyedMap, source: DicomHeaders): Uint8Array {
     SOPClassUID: SOP_CLASS.segmentation,
     Modality: 'SEG',
     BodyPartExamined: isKnee(labels) ? 'KNEE' : undefined,
-    Laterality: map.side?.[0].toUpperCase(),
     ImageType: ['DERIVED', 'PRIMARY'],
     ContentDate: common.SeriesDate,
     ContentTime: common.SeriesTime,

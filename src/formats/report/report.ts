@@ -30,7 +30,7 @@ export function renderReport(report: Report): string {
     badges,
     html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
       <h2>Measurements</h2>
-      ${measurementTable(rows)}
+      ${measurementTable(rows.filter(({ comparison }) => comparison?.pair.test.length !== 0))}
       <h2>Pictures</h2>
       ${pictures(report.pictures, report.oriented)} ${comparison(report)}
       <section class="together">
