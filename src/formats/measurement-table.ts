@@ -1,4 +1,4 @@
-import { metricsIn } from '../core/metrics/definitions.ts'
+import { METRICS } from '../core/metrics/definitions.ts'
 import type { Measurement } from '../core/metrics/measurements.ts'
 import { formatCsv, type Cell } from './csv.ts'
 
@@ -11,21 +11,26 @@ export interface MeasurementRecord {
 /** They repeat `volumeMl` and `thicknessMm`. */
 const OWN_FIGURES = ['testMl', 'testThicknessMm']
 
-/** Has only the columns that some record fills. */
+const OWN_COLUMNS = ['label', 'name', 'compartment', 'volumeMl', 'thicknessMm', 'denudedAreaMm2', 'missing']
+
+/** A row per structure, followed by one for each of its compartments. Has only the columns that some row fills. */
 export function measurementCsv(records: readonly MeasurementRecord[]): string {
-  const facts = [...new Set(records.flatMap((record) => Object.keys(record.facts)))]
-  const rows = records.flatMap(({ row }) => row ?? [])
-  const hasThickness = rows.some(({ thicknessMm }) => thicknessMm !== undefined)
-  const own = ['label', 'name', 'volumeMl', ...(hasThickness ? (['thicknessMm'] as const) : [])] as const
-  const compared = metricsIn(rows.flatMap(({ comparison }) => comparison ?? []))
-    .map(({ key }) => key)
-    .filter((key) => !OWN_FIGURES.includes(key))
-  return formatCsv([
-    [...facts, ...own, ...compared],
-    ...records.map((record) => [
-      ...facts.map((key) => record.facts[key]),
-      ...own.map((key) => record.row?.[key]),
-      ...compared.map((key) => record.row?.comparison?.[key]),
-    ]),
+  const rows = records.flatMap(({ facts, row }): Record<string, unknown>[] => [
+    { ...row?.comparison, ...row, ...facts },
+    ...(row?.compartments ?? []).map(({ name, volumeMl, meanThicknessMm, denudedAreaMm2 }) => ({
+      ...facts,
+      label: row!.label,
+      name: row!.name,
+      compartment: name,
+      volumeMl,
+      thicknessMm: meanThicknessMm,
+      denudedAreaMm2,
+    })),
   ])
+  const figures = [...OWN_COLUMNS, ...METRICS.map(({ key }) => key).filter((key) => !OWN_FIGURES.includes(key))]
+  const columns = [
+    ...new Set(records.flatMap(({ facts }) => Object.keys(facts))),
+    ...figures.filter((key) => rows.some((row) => row[key] !== undefined)),
+  ]
+  return formatCsv([columns, ...rows.map((row) => columns.map((key) => row[key] as Cell))])
 }

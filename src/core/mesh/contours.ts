@@ -17,12 +17,15 @@ export function traceContours({ dimensions: [nx, ny], voxels }: Mask, k: number)
   const points = new Map<number, Point>()
   const key = (x: number, y: number): number => x + 2 * nx * y
 
-  /** Walks once round, with the mask on the right of (dx, dy) for y downwards. Voxels that touch at a corner are joined. */
+  /**
+   * Walks once round, with the mask on the right for y downwards. Voxels that only touch at a corner stay apart, or
+   * the contours of two structures could cross there.
+   */
   const follow = (x: number, y: number, dx: number): Point => {
     const first = { x, y } as Point
     for (let [point, dy] = [first, 0]; ; point = point.next) {
       points.set(key(x, y), point)
-      const turn = isSet(x + 2 * dx + dy, y + 2 * dy - dx) ? -1 : isSet(x + 2 * dx - dy, y + 2 * dy + dx) ? 0 : 1
+      const turn = !isSet(x + 2 * dx - dy, y + 2 * dy + dx) ? 1 : isSet(x + 2 * dx + dy, y + 2 * dy - dx) ? -1 : 0
       const [ex, ey] = turn === 0 ? [dx, dy] : [-turn * dy, turn * dx]
       ;[x, y, dx, dy] = [x + dx + ex, y + dy + ey, ex, ey]
       point.next = x === first.x && y === first.y ? first : ({ x, y } as Point)

@@ -59,14 +59,29 @@ function crossesLastEdge(inside: number, axis: number): number {
 }
 
 /** The offset of the first corner and the inside corners, for each cube that the surface passes through. */
-function crossedCubes({ dimensions: [nx, ny], voxels }: Mask): number[] {
-  const cubes: number[] = []
+function crossedCubes({ dimensions: [nx, ny], voxels }: Mask): Int32Array {
+  const bytes = new DataView(voxels.buffer, voxels.byteOffset, voxels.byteLength)
+  let cubes = new Int32Array(1024)
+  let count = 0
   const slice = nx * ny
   // Cubes that wrap around a row or a slice have only background at their corners.
   for (let offset = 0, inside = 0, end = voxels.length - slice - nx; offset < end; offset++) {
+    if (inside === 0 || inside === 255) offset = skipAlike(bytes, offset, end - 4, inside & 1, nx, slice)
     const far = voxels[offset + slice] | (voxels[offset + slice + nx] << 2)
     inside = ((inside >> 1) & 0x55) | (voxels[offset] << 1) | (voxels[offset + nx] << 3) | (far << 5)
-    if (inside !== 0 && inside !== 255) cubes.push(offset - 1, inside)
+    if (inside !== 0 && inside !== 255) {
+      if (count === cubes.length) cubes = new Int32Array(cubes.buffer.transfer(8 * count))
+      cubes[count++] = offset - 1
+      cubes[count++] = inside
+    }
   }
-  return cubes
+  return cubes.subarray(0, count)
+}
+
+/** Passes four cubes at a time while all their corners have `value`. */
+function skipAlike(bytes: DataView, offset: number, end: number, value: number, nx: number, slice: number): number {
+  const word = value * 0x01010101
+  const differs = (at: number): number => (bytes.getInt32(at, true) ^ word) | (bytes.getInt32(at + nx, true) ^ word)
+  while (offset < end && (differs(offset) | differs(offset + slice)) === 0) offset += 4
+  return offset
 }

@@ -1,4 +1,5 @@
 import type { Compute } from '../compute/compute.ts'
+import type { CompartmentResult } from '../knee/cartilage/measure.ts'
 import type { ReportProgress } from '../progress.ts'
 import { neutralLabel, type Label } from '../volume/labels.ts'
 import { resampleNearest } from '../volume/resample.ts'
@@ -10,6 +11,11 @@ import { overlapFigures } from './overlap.ts'
 import { meaningOf, pairLabels, type LabelPair } from './pairing.ts'
 import { disagreementPerSlice, sliceAxis } from './slices.ts'
 import { surfaceFigures } from './surface-distance.ts'
+
+export interface MeasuredMap extends SurveyedMap {
+  /** For knee cartilage, the parts of each label. */
+  compartments?: Map<number, CompartmentResult[]>
+}
 
 export interface LabelComparison extends Figures {
   /** The reference's number, or the test's where the reference has none. */
@@ -40,8 +46,8 @@ export interface ComparisonOptions {
 
 export function compareMaps(
   compute: Compute,
-  reference: SurveyedMap,
-  test: SurveyedMap,
+  reference: MeasuredMap,
+  test: MeasuredMap,
   { pairs, lesions, slices }: ComparisonOptions = {},
   report?: ReportProgress,
 ): Comparison {
@@ -61,6 +67,7 @@ export function compareMaps(
         volumeDifferenceMl: testMl - referenceMl,
         volumeDifferencePercent: ratio(100 * (testMl - referenceMl), referenceMl),
         ...surfaceFigures(compute, masks.reference, masks.test),
+        ...thicknessFigures(meanThicknessMm(reference, pair.reference), meanThicknessMm(test, pair.test)),
         ...(lesions && detectionFigures(masks.reference, masks.test)),
       },
     ]
@@ -90,6 +97,27 @@ function sliceRows(reference: SurveyedMap, test: SurveyedMap, pairs: LabelPair[]
     onlyReference: onlyReference[at],
     onlyTest: onlyTest[at],
   }))
+}
+
+/** Over the bone that the cartilage covers. Merged labels share their compartments. */
+export function meanThicknessMm({ compartments }: MeasuredMap, values: number[]): number | undefined {
+  const parts = values.flatMap((value) => compartments?.get(value) ?? [])
+  const areaMm2 = parts.reduce((sum, part) => sum + part.coveredAreaMm2, 0)
+  return (
+    ratio(
+      parts.reduce((sum, part) => sum + part.coveredAreaMm2 * part.meanThicknessMm, 0),
+      areaMm2,
+    ) ?? undefined
+  )
+}
+
+function thicknessFigures(reference: number | null = null, test: number | null = null): Figures {
+  if (reference === null && test === null) return {}
+  return {
+    referenceThicknessMm: reference,
+    testThicknessMm: test,
+    thicknessDifferenceMm: reference && test && test - reference,
+  }
 }
 
 function volumeMl(map: SurveyedMap, values: number[]): number {

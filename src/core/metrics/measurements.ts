@@ -1,8 +1,8 @@
 import type { Compute } from '../compute/compute.ts'
+import type { CompartmentResult } from '../knee/cartilage/measure.ts'
 import { voxelVolumeMl } from '../volume/volume.ts'
-import type { SurveyedMap } from './alignment.ts'
-import { compareMaps, type LabelComparison } from './comparison.ts'
-import { meanThicknessesMm } from './thickness.ts'
+
+import { compareMaps, meanThicknessMm, type LabelComparison, type MeasuredMap } from './comparison.ts'
 
 /** What a report or table says of one structure. */
 export interface Measurement {
@@ -12,24 +12,26 @@ export interface Measurement {
   volumeMl: number
   /** The mean, of knee cartilage. */
   thicknessMm?: number
+  compartments?: CompartmentResult[]
   comparison?: LabelComparison
 }
 
 /** A row for each of the map's labels, and for each that only the reference has. */
 export function measure(
   compute: Compute,
-  map: SurveyedMap,
-  reference: SurveyedMap | undefined,
+  map: MeasuredMap,
+  reference: MeasuredMap | undefined,
   lesions: boolean,
 ): { rows: Measurement[]; warnings: string[] } {
   const { labels: compared = [], warnings = [] } = reference ? compareMaps(compute, reference, map, { lesions }) : {}
-  const thicknesses = meanThicknessesMm(compute, map)
+
   const own = map.labels.map(({ value, name, colour }) => ({
     label: value,
     name,
     colour,
     volumeMl: (map.regions.get(value)?.voxels ?? 0) * voxelVolumeMl(map),
-    thicknessMm: thicknesses.get(value),
+    thicknessMm: meanThicknessMm(map, [value]),
+    compartments: map.compartments?.get(value),
     comparison: compared.find(({ pair }) => pair.test.includes(value)),
   }))
   const absent = compared

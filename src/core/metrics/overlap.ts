@@ -1,14 +1,20 @@
 import type { Mask } from '../volume/volume.ts'
 import { ratio, type Figures } from './definitions.ts'
 
+/** Four voxels at a time: the product adds a word's bytes in its highest. */
+function countShared(a: Uint8Array, b: Uint8Array): number {
+  const [wordsA, wordsB] = [a, b].map(
+    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length >> 2),
+  )
+  let count = 0
+  for (let at = 0; at < wordsA.length; at++) count += Math.imul(wordsA[at] & wordsB[at], 0x01010101) >> 24
+  for (let at = 4 * wordsA.length; at < a.length; at++) count += a[at] & b[at]
+  return count
+}
+
 /** Of two masks of 0 and 1 on one grid, cut from a grid of `fieldVoxels`, which only kappa depends on. */
 export function overlapFigures({ voxels: a }: Mask, { voxels: b }: Mask, fieldVoxels: number): Figures {
-  let [reference, test, both] = [0, 0, 0]
-  for (let offset = 0; offset < a.length; offset++) {
-    reference += a[offset]
-    test += b[offset]
-    both += a[offset] & b[offset]
-  }
+  const [reference, test, both] = [countShared(a, a), countShared(b, b), countShared(a, b)]
   const either = reference + test - both
   const total = Math.max(fieldVoxels, either)
   // kappa = (observed - chance) / (1 - chance), multiplied out.

@@ -1,38 +1,74 @@
 import type { Compute } from '../compute/compute.ts'
-import { distanceMm } from '../filters/distance.ts'
+import { listBoundary, nearestTargets, spreadCloseness } from '../kernels/surface-distance.wasm.ts'
 import type { Box } from '../volume/box.ts'
 import { quantile } from '../volume/statistics.ts'
 import { add, dot, subtract } from '../volume/vector.ts'
-import { indexOfOffset, strides, withVoxels, type Mask } from '../volume/volume.ts'
+import { indexOfOffset, spacingMm, strides, type Grid, type Mask } from '../volume/volume.ts'
 import { alignPair, regionsOf, type SurveyedMap } from './alignment.ts'
 import type { Figures } from './definitions.ts'
 
+const TILE = 8
+const COLUMNS_PER_BLOCK = 4096
+const SEARCH_BLOCKS = 8
+
 /** The offsets of voxels with a face neighbour outside the mask, which has background all around it or is 2D. */
-function boundaryOffsets(mask: Mask): Int32Array {
-  const { voxels } = mask
+function boundaryOffsets(compute: Compute, mask: Mask): Int32Array {
   const [di, dj, dk] = strides(mask).map((stride, axis) => (mask.dimensions[axis] > 1 ? stride : 0))
-  const offsets: number[] = []
-  for (let at = 0; at < voxels.length; at++) {
-    if (voxels[at] === 0) continue
-    const inner =
-      voxels[at - di] & voxels[at + di] & voxels[at - dj] & voxels[at + dj] & voxels[at - dk] & voxels[at + dk]
-    if (inner === 0) offsets.push(at)
-  }
-  return Int32Array.from(offsets)
+  return compute.scratch(() => {
+    const count = compute.allocate(Int32Array, 1)
+    const voxels = { mask: compute.share(Uint8Array, mask.voxels), length: mask.voxels.length, di, dj, dk, count }
+    compute.run(listBoundary, 1, { ...voxels, offsets: count, capacity: 0 })
+    const offsets = compute.allocate(Int32Array, count[0])
+    compute.run(listBoundary, 1, { ...voxels, offsets, capacity: offsets.length })
+    return offsets.slice()
+  })
 }
 
-/** From each of the voxels `from` to the nearest of the voxels `to`, all given as offsets in `grid`. */
-function distancesMm(compute: Compute, grid: Mask, from: Int32Array, to: Int32Array): Float32Array {
+/**
+ * From each of the voxels `from`, in storage order, to the nearest of the voxels `to`. Boundaries are a small part of
+ * a volume, so this is several times as fast as a distance map.
+ */
+function distancesMm(compute: Compute, grid: Grid, from: Int32Array, to: Int32Array): Float32Array {
+  const [nx, ny, nz] = grid.dimensions
+  const [dx, dy, dz] = spacingMm(grid)
+  const [width, height] = [nx, ny].map((length) => TILE * Math.ceil(length / TILE))
+  const padded = (offset: number): number => {
+    const row = (offset / nx) | 0
+    return offset + row * (width - nx) + ((row / ny) | 0) * width * (height - ny)
+  }
   return compute.scratch(() => {
-    const targets = compute.allocate(Uint8Array, grid.voxels.length)
-    for (const offset of to) targets[offset] = 1
-    const { voxels } = distanceMm(compute, withVoxels(grid, targets))
-    return Float32Array.from(from, (offset) => voxels[offset])
+    const sliceLength = width * height
+    const closeness = compute.allocate(Uint16Array, sliceLength * nz)
+    for (let n = 0; n < to.length; n++) closeness[padded(to[n])] = 0xffff
+    compute.run(spreadCloseness, Math.ceil(sliceLength / COLUMNS_PER_BLOCK), {
+      closeness,
+      sliceLength,
+      nz,
+      columns: COLUMNS_PER_BLOCK,
+    })
+    const queries = compute.allocate(Int32Array, from.length)
+    for (let n = 0; n < from.length; n++) queries[n] = padded(from[n])
+    const distances = compute.allocate(Float32Array, from.length)
+    const blocks = Math.min(nz, SEARCH_BLOCKS)
+    compute.run(nearestTargets, blocks, {
+      closeness,
+      width,
+      height,
+      dx,
+      dy,
+      dz,
+      queries,
+      queryCount: from.length,
+      queriesPerBlock: Math.ceil(from.length / blocks),
+      work: compute.allocate(Float32Array, blocks * (65 * (height / TILE) + 1) * (width / TILE)),
+      distances,
+    })
+    return distances.slice()
   })
 }
 
 export function surfaceFigures(compute: Compute, reference: Mask, test: Mask): Figures {
-  const [a, b] = [boundaryOffsets(reference), boundaryOffsets(test)]
+  const [a, b] = [boundaryOffsets(compute, reference), boundaryOffsets(compute, test)]
   if (a.length === 0 || b.length === 0) return { hausdorffMm: null, hd95Mm: null, assdMm: null }
   const directions = [distancesMm(compute, reference, a, b).sort(), distancesMm(compute, reference, b, a).sort()]
   const worse = (fraction: number): number => Math.max(...directions.map((sorted) => quantile(sorted, fraction)))
@@ -54,9 +90,11 @@ export function signedDistancesMm(
 ): Float32Array | undefined {
   if (regionsOf(other, values).length === 0) return undefined
   const { test: target, box: common } = alignPair(map, other, { reference: [label], test: values })
-  const boundary = boundaryOffsets(target)
+  const boundary = boundaryOffsets(compute, target)
   if (boundary.length === 0) return undefined
   const [dimensions, shift] = [subtract(box.end, box.start), subtract(box.start, common.start)]
   const from = offsets.map((offset) => dot(add(indexOfOffset({ dimensions }, offset), shift), strides(target)))
-  return distancesMm(compute, target, from, boundary).map((mm, at) => (target.voxels[from[at]] ? -mm : mm))
+  const sorted = from.toSorted()
+  const distanceAt = new Map(Array.from(distancesMm(compute, target, sorted, boundary), (mm, n) => [sorted[n], mm]))
+  return Float32Array.from(from, (offset) => (target.voxels[offset] ? -1 : 1) * distanceAt.get(offset)!)
 }

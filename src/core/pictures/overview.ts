@@ -4,7 +4,7 @@ import { pairOfValue, sliceAxis } from '../metrics/slices.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import type { Label, LabelMap } from '../volume/labels.ts'
 import { canonicalGrid } from '../volume/orientation.ts'
-import { enclose } from '../volume/regions.ts'
+import { enclose, labelRegions } from '../volume/regions.ts'
 import { resampleNearest } from '../volume/resample.ts'
 import { quantile, sortedSample } from '../volume/statistics.ts'
 import { withVoxels, type Grid, type Volume } from '../volume/volume.ts'
@@ -46,13 +46,14 @@ export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewO
   const window = (options.invertedDisplay ? [0.995, 0.005] : [0.005, 0.995]).map((share) => quantile(sample, share))
   const shown = (grid: Grid): LabelMap => (reference ? differenceMap(reference, map, grid) : map)
 
-  /** Every structure counts alike, so that thin cartilage and small lesions are shown too. */
+  /** The root favours a slice through many structures over one that grazes a single thin one. */
   const interest = (plane: Plane, slice: number): number => {
     const grid = pictureGrid(canonical, labelled, plane, slice, 64)
-    const { voxels } = resampleNearest(shown(grid), grid)
-    const weight = (value: number): number =>
-      reference ? Number(value > 1) : value && 1 / map.regions.get(value)!.voxels
-    return (voxels as Uint16Array).reduce((sum, value) => sum + weight(value), 0)
+    const regions = labelRegions(resampleNearest(shown(grid), grid))
+    const scores = Array.from(regions, ([value, { voxels }]) =>
+      reference ? voxels * Number(value > 1) : voxels ** 0.25,
+    )
+    return scores.reduce((sum, score) => sum + score, 0)
   }
 
   const planes = PLANES.filter(({ across, down }) => canonical.dimensions[across] > 1 && canonical.dimensions[down] > 1)

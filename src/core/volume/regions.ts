@@ -10,12 +10,17 @@ export interface Region extends Box {
 
 /** The regions of all labels that are present, from one pass over the map. */
 export function labelRegions({ dimensions: [nx, ny, nz], voxels }: Volume<LabelVoxels>): Map<number, Region> {
+  const bytes = new DataView(voxels.buffer, voxels.byteOffset, voxels.byteLength)
+  const size = voxels.BYTES_PER_ELEMENT
+  const perWord = 4 / size
   const found: { start: [number, number, number]; end: [number, number, number]; voxels: number }[] = []
   for (let k = 0, row = 0; k < nz; k++) {
     for (let j = 0; j < ny; j++, row += nx) {
       for (let i = 0; i < nx;) {
         const first = i
         const value = voxels[row + i++]
+        const word = Math.imul(value, size === 1 ? 0x01010101 : 0x00010001)
+        while (i + perWord <= nx && bytes.getInt32(size * (row + i), true) === word) i += perWord
         while (i < nx && voxels[row + i] === value) i++
         if (value === 0) continue
         const region = (found[value] ??= { start: [first, j, k], end: [0, 0, 0], voxels: 0 })

@@ -19,7 +19,7 @@ import {
   shortText,
   type Dataset,
 } from './dataset.ts'
-import { sourcePlanes } from './source-planes.ts'
+import { sourcePlanes, wasResampled } from './source-planes.ts'
 
 /** Retired, but still the class by which a structure set cites its study. */
 const DETACHED_STUDY_CLASS = '1.2.840.10008.3.1.2.3.1'
@@ -85,7 +85,7 @@ export function encodeRtstruct(map: SurveyedMap, source: DicomHeaders): Uint8Arr
 /** Planning systems take contours only in the planes of their images, so where slices were resampled, those count. */
 function contourPlanes(map: SurveyedMap, source: DicomHeaders): PlanesOfSlice {
   const planes = sourcePlanes(map, source)
-  const resampled = planes.values().some((near) => near.some(({ inSlice }) => !inSlice))
+  const resampled = wasResampled(planes)
   return (slice) => planes.get(slice) ?? (resampled ? [] : [{ k: slice }])
 }
 

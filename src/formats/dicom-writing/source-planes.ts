@@ -15,6 +15,11 @@ export interface SourcePlane {
 
 const TOLERANCE_VOXELS = 0.05
 
+/** Whether some images lie between the volume's slices. */
+export function wasResampled(planes: Map<number, SourcePlane[]>): boolean {
+  return planes.values().some((near) => near.some(({ inSlice }) => !inSlice))
+}
+
 /** The images by their nearest slice. They are matched by position: the order of files means nothing. */
 export function sourcePlanes(grid: Grid, { images }: DicomHeaders): Map<number, SourcePlane[]> {
   const lpsToVoxel = invert(grid.voxelToLps)

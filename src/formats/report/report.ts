@@ -30,7 +30,7 @@ export function renderReport(report: Report): string {
     badges,
     html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
       <h2>Measurements</h2>
-      ${measurementTable(rows.filter(({ comparison }) => comparison?.pair.test.length !== 0))}
+      ${measurementTable(rows.filter(({ comparison }) => comparison?.pair.test.length !== 0))} ${compartmentTable(rows)}
       <h2>Pictures</h2>
       ${pictures(report.pictures, report.oriented)} ${comparison(report)}
       <section class="together">
@@ -76,6 +76,26 @@ function measurementTable(rows: Measurement[]): Html {
       [swatch(row), String(row.label), row.volumeMl.toFixed(2), row.thicknessMm?.toFixed(2) ?? ''].slice(0, columns),
     ),
   )
+}
+
+function compartmentTable(rows: Measurement[]): Html | undefined {
+  const parts = rows.flatMap(({ colour, compartments = [] }) =>
+    compartments.map(({ name, volumeMl, meanThicknessMm, denudedAreaMm2, seen }) => [
+      swatch({ name, colour }),
+      volumeMl.toFixed(2),
+      meanThicknessMm.toFixed(2),
+      denudedAreaMm2.toFixed(0),
+      (100 * seen).toFixed(0),
+    ]),
+  )
+  const headings = [
+    'Cartilage compartment',
+    'Volume (ml)',
+    'Mean thickness (mm)',
+    'Denuded (mm²)',
+    'Within the scan (%)',
+  ]
+  return parts.length > 0 ? table(headings, parts) : undefined
 }
 
 function pictures(overviews: Overview[], oriented: boolean): Html {

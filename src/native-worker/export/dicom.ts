@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts'
 import { derivedUid } from '../../formats/dicom-writing/dataset.ts'
 import { encodeRtstruct } from '../../formats/dicom-writing/rtstruct.ts'
 import { encodeSeg } from '../../formats/dicom-writing/seg.ts'
+import { sourcePlanes, wasResampled } from '../../formats/dicom-writing/source-planes.ts'
 import type { ExportContent } from './content.ts'
 
 export function dicomObjectOf({
@@ -21,6 +22,11 @@ export function dicomObjectOf({
   if (!dicom.frameOfReferenceUid) {
     warnings.push(
       'The scan names no frame of reference, so the export has one of its own. Some planning systems refuse that.',
+    )
+  }
+  if (format === 'rtstruct' && wasResampled(sourcePlanes(volume, dicom))) {
+    warnings.push(
+      "The scan's slices are uneven. Contours lie only in its images, so that detail between them is not exported.",
     )
   }
   const headers = { ...dicom, frameOfReferenceUid: dicom.frameOfReferenceUid || derivedUid(dicom.seriesUid) }

@@ -1,12 +1,12 @@
 import type { Compute } from '../../core/compute/compute.ts'
-import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
-import { measure, type Measurement } from '../../core/metrics/measurements.ts'
+import type { SurveyedMap } from '../../core/metrics/alignment.ts'
+import type { Measurement } from '../../core/metrics/measurements.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
 import { spacingMm } from '../../core/volume/volume.ts'
 import { measurementCsv } from '../../formats/measurement-table.ts'
-import { readLabelMap } from '../../formats/read.ts'
 import { renderReport, type Facts } from '../../formats/report/report.ts'
+import { measureSegmentation } from '../measure-segmentation.ts'
 import type { ExportContent } from './content.ts'
 
 const ORIGINS = {
@@ -19,11 +19,10 @@ async function measured(
   content: ExportContent,
   compute: Compute,
 ): Promise<{ rows: Measurement[]; reference?: SurveyedMap }> {
-  const read = content.reference && (await readLabelMap(content.reference, content.scan.volume))
-  const reference = read && survey(read.map)
-  const { rows, warnings } = measure(compute, content.map, reference, content.run?.workflow === 'lesion')
-  content.warnings.push(...(read?.warnings ?? []), ...warnings)
-  return { rows, reference }
+  const { map, reference, run } = content
+  const result = await measureSegmentation(compute, map, reference, content.scan.volume, run?.workflow === 'lesion')
+  content.warnings.push(...result.warnings)
+  return result
 }
 
 /** Nothing, unless the user asked for it. */

@@ -1,6 +1,7 @@
 import { blame } from '../../core/errors.ts'
 import { compareMaps, type Comparison, type ComparisonOptions } from '../../core/metrics/comparison.ts'
 import type { ScanSource } from '../../formats/read.ts'
+import { withCartilage } from '../cartilage.ts'
 import { defineJob } from '../job.ts'
 import { readSegmentations, type SegmentationsRequest } from '../read-segmentations.ts'
 
@@ -11,6 +12,7 @@ export interface CompareRequest extends ComparisonOptions, SegmentationsRequest 
 
 export default defineJob('compare', async (request: CompareRequest, { compute, report }): Promise<Comparison> => {
   const { maps, warnings } = await readSegmentations([request.reference, request.test], request)
-  const comparison = await blame(request.test.path, () => compareMaps(compute, maps[0], maps[1], request, report))
-  return { ...comparison, warnings: [...warnings, ...comparison.warnings] }
+  const { reference, test, ...cartilage } = await withCartilage(compute, maps[1], maps[0], request.pairs)
+  const comparison = await blame(request.test.path, () => compareMaps(compute, reference!, test, request, report))
+  return { ...comparison, warnings: [...warnings, ...comparison.warnings, ...cartilage.warnings] }
 })

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Compute } from '../../../src/core/compute/compute.ts'
+import { decimate } from '../../../src/core/mesh/decimation.ts'
 import { decodeMeshes, encodeMeshes } from '../../../src/core/mesh/mesh-file.ts'
 import { meshVolumeMl } from '../../../src/core/mesh/mesh.ts'
 import { surfaceOf, surfaceWithMargin } from '../../../src/core/mesh/surface.ts'
@@ -98,4 +99,20 @@ test('meshes reach the window as they were', () => {
     { label: 2, positions, triangles },
   ]
   expect(decodeMeshes(new Uint8Array(Buffer.concat(encodeMeshes(meshes))).buffer)).toEqual(meshes)
+})
+
+test('decimation keeps any surface a closed manifold', () => {
+  fc.assert(
+    fc.property(anyGrid(3), fc.nat(), fc.constantFrom(0.1, 0.5, 0.9), (grid, seed, density) => {
+      expect(isClosedManifold(decimate(surfaceOf(compute, padded(randomMask(grid, seed, density))), 0, 5))).toBe(true)
+    }),
+    SEEDED,
+  )
+})
+
+test('decimation reaches its count on a ball, and keeps its volume', () => {
+  const ball = roundShape([0.7, 0.8, 1.1], (radius) => radius < 20)
+  const mesh = decimate(surfaceOf(compute, ball), 3000, 0.2)
+  expect(mesh.triangles.length / 3).toBe(3000)
+  expect(meshVolumeMl(mesh) / maskMl(ball)).toBeCloseTo(1, 1.7)
 })

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { Compute } from '../../../src/core/compute/compute.ts'
+import { distanceMm } from '../../../src/core/filters/distance.ts'
 import { survey } from '../../../src/core/metrics/alignment.ts'
 import { compareMaps } from '../../../src/core/metrics/comparison.ts'
 import { findConsensus } from '../../../src/core/metrics/consensus.ts'
@@ -49,6 +50,20 @@ describe('comparison', () => {
         expect(row.assdMm).toBeCloseTo([...there, ...back].reduce((sum, mm) => sum + mm) / (p.length + q.length), 4)
       }),
       SEEDED,
+    )
+  })
+
+  test('and those of a distance map, for a few voxels far apart', () => {
+    fc.assert(
+      fc.property(anyGrid(12, 45), fc.nat(), (grid, seed) => {
+        const [a, b] = [randomMask(grid, seed, 0.02), randomMask(grid, seed + 1, 0.001)]
+        fc.pre(b.voxels.includes(1))
+        const directed = (from, to) =>
+          compute.scratch(() => distanceMm(compute, to).voxels.filter((_, at) => from.voxels[at]))
+        const all = [...directed(a, b), ...directed(b, a)]
+        expect(compare(a, b).labels[0].assdMm).toBeCloseTo(all.reduce((sum, mm) => sum + mm) / all.length, 4)
+      }),
+      { ...SEEDED, numRuns: 20 },
     )
   })
 

@@ -1,0 +1,102 @@
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import type { Outcome } from '../../core/cohort/outcome.ts'
+import { InputError } from '../../core/errors.ts'
+import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
+import { drawOverview } from '../../core/pictures/overview.ts'
+import { readLabelMap, readScan } from '../../formats/read.ts'
+import { encodePng } from '../../formats/report/page.ts'
+import { chooseChannels } from '../batch/discovery.ts'
+import { inputsKeyOf, outcomePath, readRecord, subjectFolder, writeRecord, type StoredOutcome } from '../batch/store.ts'
+import type { BatchSettings, Subject } from '../batch/subject.ts'
+import { describeFailure } from '../failure.ts'
+import { defineJob, type Job, type JobContext } from '../job.ts'
+import { measureSegmentation } from '../measure-segmentation.ts'
+import { runJob } from '../run-job.ts'
+import type { RunRecord } from '../segmentation/result.ts'
+
+export interface BatchSubjectRequest {
+  subject: Subject
+  settings: BatchSettings
+  settingsKey: string
+  out: string
+}
+
+const STAGING = '.lamina-partial'
+const STOPPED = 'The run stopped on this subject: it was interrupted, took too long or ran out of memory.'
+
+/** A failure is an outcome like any other. One is stored first, so that it stands if this process dies. */
+export default defineJob('batch-subject', async (request: BatchSubjectRequest, context): Promise<Outcome> => {
+  const folder = subjectFolder(request.out, request.subject)
+  const staging = join(folder, STAGING)
+  let files = readRecord<StoredOutcome>(outcomePath(folder))?.files ?? []
+  const keys = { settingsKey: request.settingsKey, inputsKey: await inputsKeyOf(request.subject) }
+  await writeRecord(outcomePath(folder), { ...keys, files, outcome: { status: 'failed', message: STOPPED } })
+  let outcome: Outcome
+  try {
+    await rm(staging, { recursive: true, force: true })
+    await mkdir(staging)
+    outcome = await segment(request, staging, context)
+    for (const name of files) await rm(join(folder, basename(name)), { force: true })
+    files = await readdir(staging)
+    for (const name of files) await rename(join(staging, name), join(folder, name))
+  } catch (error) {
+    outcome = { status: 'failed', message: describeFailure(error).message }
+  }
+  await rm(staging, { recursive: true, force: true })
+  await writeRecord(outcomePath(folder), { ...keys, files, outcome })
+  return outcome
+})
+
+async function segment({ subject, settings }: BatchSubjectRequest, out: string, context: JobContext): Promise<Outcome> {
+  if (subject.problem) throw new InputError(subject.problem)
+  const { workflow, model, modality, acceptGaps, save } = settings
+  const { mask, bones, side } = subject
+  const [image, ...channels] = chooseChannels(subject, settings)
+  const parameters = { ...settings.parameters, ...(workflow === 'knee' && side && { side }) }
+  const request = {
+    image,
+    channels,
+    mask,
+    bones,
+    model,
+    modality,
+    acceptGaps,
+    save,
+    parameters,
+    out,
+    ignoreExtraChannels: !settings.channels,
+  }
+  const { warnings } = await context.compute.scratchAsync(() =>
+    runJob<Job<string, typeof request, RunRecord>>(`segment-${workflow}`, request, context),
+  )
+
+  const map = survey((await readLabelMap({ path: join(out, 'labels.nii.gz') })).map)
+  const measured = await measureAgainstReference(map, subject, workflow === 'lesion', context)
+  const { volume, invertedDisplay } = await readScan(image)
+  const pictures = drawOverview(volume, map, { slices: 1, longestSide: 256, invertedDisplay })
+  for (const picture of pictures) await writeFile(join(out, `${picture.plane.name}.png`), encodePng(picture))
+  return {
+    status: 'done',
+    side: map.side,
+    rows: measured.rows,
+    warnings: [...new Set([...warnings, ...measured.warnings])],
+    planes: pictures.map(({ plane }) => plane),
+    oriented: !volume.orientationUnknown,
+  }
+}
+
+/** A reference that cannot be used costs the comparison, not the result. */
+async function measureAgainstReference(
+  map: SurveyedMap,
+  { reference }: Subject,
+  lesions: boolean,
+  { compute }: JobContext,
+): ReturnType<typeof measureSegmentation> {
+  try {
+    return await measureSegmentation(compute, map, reference, map, lesions)
+  } catch (error) {
+    const { rows, warnings } = await measureSegmentation(compute, map, undefined, map, lesions)
+    return { rows, warnings: [...warnings, `The reference could not be compared: ${describeFailure(error).message}`] }
+  }
+}
