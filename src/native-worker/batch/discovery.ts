@@ -72,5 +72,7 @@ export function chooseChannels(
   const usual = ['image', ...(workflow === 'brain' ? ['t1'] : [])].find((name) => named(name).length > 0)
   const chosen = names?.map(only) ?? (workflow === 'lesion' || found.length === 1 ? found : usual && [only(usual)])
   if (!chosen) throw new InputError(`the subject has several images (${listed}); choose with --channels`)
-  return chosen.with(0, { ...chosen[0], series: chosen[0].series ?? series })
+  // Alone, `image` says nothing of its contrast, and so fits any model of one channel.
+  const name = chosen.length === 1 && chosen[0].name === 'image' ? undefined : chosen[0].name
+  return chosen.with(0, { ...chosen[0], name, series: chosen[0].series ?? series })
 }

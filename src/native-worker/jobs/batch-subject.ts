@@ -65,15 +65,15 @@ async function segment({ subject, settings }: BatchSubjectRequest, out: string, 
     save,
     parameters,
     out,
-    ignoreExtraChannels: !settings.channels,
+    ignoreExtraChannels: !settings.channels && channels.length > 0,
   }
-  const { warnings } = await context.compute.scratchAsync(() =>
+  const { warnings, inputs } = await context.compute.scratchAsync(() =>
     runJob<Job<string, typeof request, RunRecord>>(`segment-${workflow}`, request, context),
   )
 
   const map = survey((await readLabelMap({ path: join(out, 'labels.nii.gz') })).map)
   const measured = await measureAgainstReference(map, subject, workflow === 'lesion', context)
-  const { volume, invertedDisplay } = await readScan(image)
+  const { volume, invertedDisplay } = await readScan(channels.find(({ name }) => name === inputs[0].role) ?? image)
   const pictures = drawOverview(volume, map, { slices: 1, longestSide: 256, invertedDisplay })
   for (const picture of pictures) await writeFile(join(out, `${picture.plane.name}.png`), encodePng(picture))
   return {
