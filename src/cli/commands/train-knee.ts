@@ -16,15 +16,13 @@ const addTrainKnee: AddCommand = ({ train }) =>
       printTable([
         ['Structure', 'Primitives', 'Explained', 'Dice', ''],
         ...report.structures.flatMap(({ name, combinations }) =>
-          combinations
-            .slice(1)
-            .map(({ primitives, explained, dice, chosen }) => [
-              name,
-              primitives.join(', '),
-              `${(100 * explained).toFixed(1)}%`,
-              dice.toFixed(3),
-              chosen ? 'picked' : '',
-            ]),
+          combinations.map(({ primitives, explained, dice, chosen }) => [
+            name,
+            primitives.join(', '),
+            `${(100 * explained).toFixed(1)}%`,
+            dice.toFixed(3),
+            chosen ? 'picked' : '',
+          ]),
         ),
       ])
     })

@@ -22,3 +22,6 @@ export const kneeParameters = z.object({
 export type KneeParameters = z.infer<typeof kneeParameters>
 
 export const KNEE_MAPS = ['prior', 'probabilities'] as const
+
+/** How many label maps training needs, and how many show well how knees vary. */
+export const [FEWEST_CASES, ENOUGH_CASES] = [3, 20]

@@ -1,4 +1,5 @@
 import { BONES, type Side } from '../../core/knee/anatomy.ts'
+import { ENOUGH_CASES } from '../../core/knee/parameters.ts'
 import { trainKnee } from '../../core/knee/training/train.ts'
 import type { Combination } from '../../core/geometric-prior/prior.ts'
 import { KNEE_LABELS } from '../../core/volume/label-tables.ts'
@@ -14,8 +15,6 @@ export interface KneeTrainingReport {
   structures: { name: string; combinations: (Omit<Combination, 'weights'> & { chosen: boolean })[] }[]
   warnings: string[]
 }
-
-const ENOUGH_CASES = 20
 
 export default defineJob(
   'train-knee',
@@ -40,12 +39,14 @@ export default defineJob(
       cases: cases.map(({ name }, index) => ({ name, side: sides[index] })),
       structures: model.bones.map(({ prior }, bone) => ({
         name: KNEE_LABELS[BONES[bone].cartilage - 1].name,
-        combinations: prior.combinations.map(({ primitives, explained, dice }, index) => ({
-          primitives,
-          explained,
-          dice,
-          chosen: index === prior.chosen,
-        })),
+        combinations: prior.combinations
+          .map(({ primitives, explained, dice }, index) => ({
+            primitives,
+            explained,
+            dice,
+            chosen: index === prior.chosen,
+          }))
+          .filter(({ primitives }) => primitives.length > 0),
       })),
       warnings: [...warnings],
     }

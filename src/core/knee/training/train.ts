@@ -11,6 +11,7 @@ import { BONES, type Side } from '../anatomy.ts'
 import { THINNEST_MM, thicknessAlongNormals } from '../cartilage/thickness.ts'
 import { boneDistances, type BoneDistances } from '../fitting/bone-distances.ts'
 import type { KneeModel } from '../model.ts'
+import { ENOUGH_CASES, FEWEST_CASES } from '../parameters.ts'
 import { placeOnLabels, primaryOf } from '../placed-knee.ts'
 import { correspond, learnShapes } from './learn-shapes.ts'
 import { agreeOnSides, trochleaTilt } from './sides.ts'
@@ -22,7 +23,6 @@ export interface KneeCase {
   read(): Promise<LabelMap>
 }
 
-const FEWEST_CASES = 3
 const REACH_MM = 7
 /** The prior learns from one voxel in about this volume. */
 const SAMPLE_ML = 0.002
@@ -33,7 +33,7 @@ export async function trainKnee(
   report: ReportProgress,
 ): Promise<{ model: KneeModel; sides: Side[] }> {
   if (cases.length < FEWEST_CASES)
-    throw new InputError(`a knee model needs at least ${FEWEST_CASES} cases, and 20 or more to be good`)
+    throw new InputError(`a knee model needs at least ${FEWEST_CASES} cases, and ${ENOUGH_CASES} or more to be good`)
   const { shapes, sides } = await learnBones(compute, cases, report)
 
   const perBone = BONES.map(() => ({ samples: [] as PriorCase[], thicknesses: [] as Float32Array[] }))
