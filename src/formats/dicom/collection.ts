@@ -105,8 +105,8 @@ function listingKey({ patientId, studyDate, studyUid, seriesNumber, seriesUid }:
 }
 
 function scanOf({ headers, modality }: Series, stack: Stack): FoundImage {
-  const [{ image, columns, rows }] = stack.slices
-  const { grid } = layOut(stack.slices, columns, rows)
+  const [{ image }] = stack.slices
+  const { grid } = layOut(stack.slices)
   return {
     name: [seriesName(headers), ...stack.names].join('-'),
     description: stack.descriptions.join(', ') || undefined,

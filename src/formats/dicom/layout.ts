@@ -25,13 +25,13 @@ export interface Layout {
   gaps: string[]
 }
 
-export const mm = (value: number): string => String(Number(value.toFixed(2)))
+const mm = (value: number): string => String(Number(value.toFixed(2)))
 export const describePosition = (lps: Vec3): string =>
   `(${lps.map((value) => Number(value.toFixed(1))).join(', ')}) mm LPS`
 
 /** The grid for parallel slices in order along their normal, and how they get onto it. */
-export function layOut(slices: readonly Slice[], columns: number, rows: number): Layout {
-  const [{ plane, located, thicknessMm, statedStepMm }] = slices
+export function layOut(slices: readonly Slice[]): Layout {
+  const [{ plane, columns, rows, located, thicknessMm, statedStepMm }] = slices
   const normal = directionsOf(plane)[2]
   const gridWith = (step: Vec3): Grid => gridOfPlanes(plane, [columns, rows, slices.length], step)
   if (!located || slices.length === 1) {
@@ -43,7 +43,6 @@ export function layOut(slices: readonly Slice[], columns: number, rows: number):
   const base = gridWith(normal)
   const toBase = invert(base.voxelToLps)
   const offsets = slices.map((slice) => transformPoint(toBase, slice.plane.positionLps))
-  const depths = offsets.map((offset) => offset[2])
   const last = offsets.at(-1)!
   const [columnMm, rowMm] = spacingMm(base)
   const sidewaysMm = ([column, row]: Vec3): number => Math.hypot(column * columnMm, row * rowMm)
@@ -52,55 +51,57 @@ export function layOut(slices: readonly Slice[], columns: number, rows: number):
   const staggered = offsets.some(
     (offset) => sidewaysMm(subtract(offset, scale(last, offset[2] / last[2]))) > 1.5 * ROUNDING_MM,
   )
-  const even = isEven(depths)
-  if (even && !tilted && !staggered) {
+  if (!tilted && !staggered && isEven(offsets.map(([, , depth]) => depth))) {
     const drifts = degrees <= ROUNDING_DEGREES && sidewaysMm(last) > ROUNDING_MM / 5
     const span = drifts ? subtract(slices.at(-1)!.plane.positionLps, plane.positionLps) : scale(normal, last[2])
     return { grid: gridWith(scale(span, 1 / (slices.length - 1))), warnings: [], gaps: [] }
   }
 
-  const gaps = gapsIn(
-    depths,
-    slices.map((slice) => slice.thicknessMm),
-    slices.map(({ order: [instance] }) => instance),
+  const layout = resampledLayout(
+    slices,
+    base,
+    tilted || staggered ? offsets : offsets.map(([, , depth]) => [0, 0, depth]),
   )
-  const stepMm = latticeStep(depths) ?? finestStep(depths)
-  const shifts = offsets.map((offset) => (tilted || staggered ? offset : [0, 0]))
-  const [[left, width], [top, height]] = [columns, rows].map((length, axis) => {
-    const sorted = shifts.map((shift) => shift[axis]).sort((a, b) => a - b)
-    const start = Math.round(sorted[0])
-    return [start, length + Math.round(sorted.at(-1)!) - start]
+  if (staggered) {
+    layout.warnings.unshift('The slices are shifted sideways against each other. Each was moved to its true place.')
+  } else if (tilted) {
+    layout.warnings.unshift(
+      `The scan has a gantry tilt of ${degrees.toFixed(1)} degrees, and was resampled to its true geometry.`,
+    )
+  }
+  return layout
+}
+
+/** An even grid along the axes of `base` that holds slices whose first pixels are at the indices `offsets`. */
+function resampledLayout(slices: readonly Slice[], base: Grid, offsets: Vec3[]): Layout {
+  const depths = offsets.map(([, , depth]) => depth)
+  const thicknessesMm = slices.map((slice) => slice.thicknessMm)
+  const instances = slices.map(({ order: [instance] }) => instance)
+  const gaps = gapsIn(depths, thicknessesMm, instances)
+  const latticeMm = latticeStep(depths)
+  const stepMm = latticeMm ?? finestStep(depths)
+  const count = Math.round(depths.at(-1)! / stepMm) + 1
+  const [[left, width], [top, height]] = [0, 1].map((axis) => {
+    const shifts = offsets.map((offset) => Math.round(offset[axis])).sort((a, b) => a - b)
+    return [shifts[0], base.dimensions[axis] + shifts.at(-1)! - shifts[0]]
   })
-  const count = Math.round(last[2] / stepMm) + 1
-  const share = (slice: number, weight: number): Share => ({
+  const share = ([slice, weight]: [number, number]): Share => ({
     slice,
     weight,
-    column: shifts[slice][0] - left,
-    row: shifts[slice][1] - top,
+    column: offsets[slice][0] - left,
+    row: offsets[slice][1] - top,
   })
 
-  const warnings = []
-  if (staggered) warnings.push('The slices are shifted sideways against each other. Each was moved to its true place.')
-  else if (tilted)
-    warnings.push(`The scan has a gantry tilt of ${degrees.toFixed(1)} degrees. It was resampled to its true geometry.`)
   const steps = stepsOf(depths)
   const usualMm = median(steps)
-  const sizes = distinctSteps(steps.filter((_, index) => !gaps.has(index))).map(mm)
-  if (sizes.length > 1 || !latticeStep(depths)) {
-    const list = sizes.length > 4 ? `${sizes[0]} to ${sizes.at(-1)}` : new Intl.ListFormat('en-GB').format(sizes)
-    const detail = sizes.length > 1 ? ` (${list} mm)` : ''
-    warnings.push(`The scan has uneven slice spacing${detail}. It was resampled to steps of ${mm(stepMm)} mm.`)
-  }
+  const sizes = distinctSteps(steps.filter((_, index) => !gaps.has(index)))
   return {
     grid: {
       dimensions: [width, height, count],
       voxelToLps: compose(base.voxelToLps, scaling([1, 1, stepMm], [left, top, 0])),
     },
-    shares: () =>
-      weightsAlong(depths, gaps, stepMm, count).map((weights) =>
-        weights.map(([slice, weight]) => share(slice, weight)),
-      ),
-    warnings,
+    shares: () => weightsAlong(depths, gaps, stepMm, count).map((weights) => weights.map(share)),
+    warnings: sizes.length > 1 || !latticeMm ? [describeUneven(sizes.map(mm), stepMm)] : [],
     gaps: [...gaps].map((index) => describeGap(index, slices[index].plane.positionLps, steps[index], usualMm)),
   }
 }
@@ -124,15 +125,21 @@ function weightsAlong(depths: number[], gaps: Set<number>, stepMm: number, count
 
 function distinctSteps(steps: number[]): number[] {
   const distinct: number[] = []
-  for (const step of steps.sort((a, b) => a - b))
-    if (!(step - distinct.at(-1)! <= 2 * toleranceMm(step))) distinct.push(step)
+  for (const step of steps.sort((a, b) => a - b)) {
+    if (step - (distinct.at(-1) ?? -Infinity) > 2 * toleranceMm(step)) distinct.push(step)
+  }
   return distinct
+}
+
+function describeUneven(sizes: string[], stepMm: number): string {
+  const list = sizes.length > 4 ? `${sizes[0]} to ${sizes.at(-1)}` : new Intl.ListFormat('en-GB').format(sizes)
+  const detail = sizes.length > 1 ? ` (${list} mm)` : ''
+  return `The scan has uneven slice spacing${detail}. It was resampled to steps of ${mm(stepMm)} mm.`
 }
 
 function describeGap(index: number, from: Vec3, widthMm: number, usualMm: number): string {
   const missing = Math.round(widthMm / usualMm) - 1
-  return (
-    `${missing === 1 ? 'A slice is' : `About ${missing} slices are`} missing after slice ${index + 1}, at ${describePosition(from)}: ` +
-    `a ${mm(widthMm)} mm gap where the other steps are ${mm(usualMm)} mm. It was left blank.`
-  )
+  const what = missing === 1 ? 'A slice is' : `About ${missing} slices are`
+  const size = `a ${mm(widthMm)} mm gap where the other steps are ${mm(usualMm)} mm`
+  return `${what} missing after slice ${index + 1}, at ${describePosition(from)}: ${size}. It was left blank.`
 }

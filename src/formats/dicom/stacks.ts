@@ -30,6 +30,8 @@ const SPLITS: [keyof Traits, string, ((value: number | string) => string)?][] = 
   ['file', 'part'],
   ['folder', 'part'],
 ]
+const RAGGED =
+  'Some places have fewer images than others, and only their order tells the repeats apart: they may be mixed up.'
 const STACKED_WITHOUT_POSITIONS = ['CT', 'MR', 'PT']
 
 /** Orders text with the numbers in it by their value. */
@@ -61,6 +63,7 @@ export function stacksOf(series: Slice[], modality: string): Stack[] {
   )
 }
 
+/** Warns on the volumes of one series, if it held more than one orientation or size. */
 export function noteMixedOrientations(stacks: Stack[]): void {
   const located = stacks.filter(({ slices }) => slices[0].located)
   if (located.every(({ slices }) => sameLayout(slices[0], located[0].slices[0]))) return
@@ -92,12 +95,11 @@ function plainStack(slices: Slice[], doubles: Slice[] = []): Stack {
   return { slices, doubles, names: [], descriptions: [], warnings: [] }
 }
 
-function within(stack: Stack, name: string, description?: string, warning?: string): Stack {
+function within(stack: Stack, name: string, description?: string): Stack {
   return {
     ...stack,
     names: [name, ...stack.names],
     descriptions: description ? [description, ...stack.descriptions] : stack.descriptions,
-    warnings: warning ? [warning, ...stack.warnings] : stack.warnings,
   }
 }
 
@@ -113,40 +115,31 @@ function split(slices: Slice[]): Stack[] {
 
   for (const [trait, word, describe] of deepest > 1 || irregular ? SPLITS : []) {
     const groups = [...Map.groupBy(slices, ({ traits }) => traits[trait])]
-    if (
-      groups.length === 1 ||
-      !areVolumes(
-        groups.map(([, group]) => depthsOf(group)),
-        depths.length,
-        deepest,
-        irregular,
-      )
-    )
-      continue
+    if (groups.length === 1) continue
+    const groupDepths = groups.map(([, group]) => depthsOf(group))
+    if (!areVolumes(groupDepths, depths.length, deepest, irregular)) continue
     if (groups.every(([value]) => typeof value === 'number')) groups.sort(([a], [b]) => Number(a) - Number(b))
     return groups.flatMap(([value, group], index) => {
       const description = describe && value !== undefined ? describe(value) : `${word} ${index + 1} of ${groups.length}`
       return split(group).map((stack) => within(stack, `${word}-${index + 1}`, description))
     })
   }
+  return splitByOrder(places, deepest)
+}
 
-  const count = median(places.map((place) => place.length).concat(deepest))
-  if (count === 1)
-    return [
-      plainStack(
-        places.map(([slice]) => slice),
-        places.flatMap((place) => place.slice(1)),
-      ),
-    ]
-  const ragged = places.some((place) => place.length !== deepest)
-  const warning =
-    'Some places have fewer images than others, and nothing but their order tells the repeats apart: they may be mixed up.'
+/** Where most places have several slices, the nth of each make a time point. A few extra ones are doubles. */
+function splitByOrder(places: Slice[][], deepest: number): Stack[] {
+  const nth = (index: number): Slice[] => places.flatMap((place) => place[index] ?? [])
+  if (nth(1).length * 2 < places.length) {
+    const doubles = places.flatMap((place) => place.slice(1))
+    return [plainStack(nth(0), doubles)]
+  }
+  const warnings = places.some((place) => place.length !== deepest) ? [RAGGED] : []
   return Array.from({ length: deepest }, (_, index) =>
     within(
-      plainStack(places.flatMap((place) => place[index] ?? [])),
+      { ...plainStack(nth(index)), warnings: [...warnings] },
       `time-${index + 1}`,
       `time ${index + 1} of ${deepest}`,
-      ragged ? warning : undefined,
     ),
   )
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts'
 import { sampleLinear } from '../../core/volume/resample.ts'
-import { emptyLike, voxelCount, withVoxels, type Grid, type Voxels } from '../../core/volume/volume.ts'
+import { emptyLike, spacingMm, voxelCount, withVoxels, type Grid, type Voxels } from '../../core/volume/volume.ts'
 import { reasonFor } from '../input/reasons.ts'
 import { checkVolume } from '../limits.ts'
 import type { Samples } from '../samples.ts'
@@ -13,9 +13,9 @@ const NOTES_SHOWN = 10
 
 export async function loadStack(stack: Stack): Promise<Scan> {
   const [{ columns, rows, located, calibrated, image, plane }] = stack.slices
-  checkVolume(layOut(stack.slices, columns, rows).grid)
+  checkVolume(layOut(stack.slices).grid)
   const { voxels, kept, faults } = await readSlices(stack.slices)
-  const { grid, shares, gaps, warnings } = layOut(kept, columns, rows)
+  const { grid, shares, gaps, warnings } = layOut(kept)
   checkVolume(grid)
 
   const doubles = stack.doubles.map(
@@ -23,7 +23,8 @@ export async function loadStack(stack: Stack): Promise<Scan> {
       `The slice at ${describePosition(plane.positionLps)} is doubled. The one with the lower number was used.`,
   )
   if (!located) {
-    const order = kept.length > 1 ? ' Its frames were stacked in order, though they may be moments of a film.' : ''
+    const order =
+      kept.length > 1 ? ` The frames were stacked ${spacingMm(grid)[2]} mm apart, though they may be a film.` : ''
     warnings.push(`The files give no position or orientation, so left and right are not known.${order}`)
   }
   if (!calibrated)

@@ -42,6 +42,19 @@ describe('SEG', () => {
     expect(await onGrid(segOf(masks), UNEVEN_GRID)).toEqual([...labels.voxels])
   })
 
+  test('a label map SEG gives its pixels as labels', async () => {
+    const { voxels } = volumeOf(UNEVEN_GRID, Uint8Array, ([i, j, k]) => [0, 3, 9][(i + j * k) % 3])
+    const labelMap = {
+      ...segOf([maskOf(UNEVEN_GRID, () => true)]),
+      SOPClassUID: '1.2.840.10008.5.1.4.1.1.66.7',
+      SegmentationType: 'LABELMAP',
+      SegmentSequence: [0, 3, 9].map((SegmentNumber) => ({ SegmentNumber })),
+      BitsAllocated: 8,
+      PixelData: voxels,
+    }
+    expect(await onGrid(labelMap, UNEVEN_GRID)).toEqual([...voxels])
+  })
+
   test('overlapping segments keep every voxel, as layers that can be named', async () => {
     const masks = [([i]) => i < 6, ([i]) => i > 3, ([i]) => i === 12].map((inside) => maskOf(UNEVEN_GRID, inside))
     const path = folderOf(segOf(masks))
