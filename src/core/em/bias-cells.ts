@@ -1,7 +1,8 @@
 import { invertCovariance } from '../algebra/cholesky.ts'
 import type { Compute } from '../compute/compute.ts'
+import { compose, scaling } from '../volume/affine.ts'
 import { AXES, perAxis, type Vec3 } from '../volume/vector.ts'
-import { spacingMm, voxelCount } from '../volume/volume.ts'
+import { spacingMm, voxelCount, type Grid } from '../volume/volume.ts'
 import type { TissueClass } from './classes.ts'
 import { sliceCount, type Lattice } from './lattice.ts'
 
@@ -88,4 +89,10 @@ export function biasTerms(classes: readonly TissueClass[]): number[] {
       return [slopes[a] * mean[a], -slopes.reduce((sum, slope, b) => sum + slope * mean[b], 0), ...slopes]
     }),
   )
+}
+
+/** The cells as a grid in the patient. */
+export function gridOfCells({ dimensions, span }: BiasCells, { grid }: Lattice): Grid {
+  const firstCentre = perAxis((axis) => (Math.min(span[axis], grid.dimensions[axis] + 1) - 1) / 2 - Number(axis === 0))
+  return { dimensions, voxelToLps: compose(grid.voxelToLps, scaling(span, firstCentre)) }
 }

@@ -1,7 +1,7 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
 import { transformAxes } from '../algebra/tensor.ts'
 import type { Compute } from '../compute/compute.ts'
-import { removeBias } from '../kernels/bias.wasm.ts'
+import { applyGain } from '../kernels/bias.wasm.ts'
 import { AXES, type Vec3 } from '../volume/vector.ts'
 import { spacingMm } from '../volume/volume.ts'
 import { biasBasis, type BiasBasis } from './bias-basis.ts'
@@ -69,9 +69,9 @@ export class BiasField {
 
   /**
    * Wells's M-step, b = (P + Psi^-1)^-1 (R + P b), of which F(R) / F(P) is the approximation; solved here in the basis
-   * of the prior Psi. The weighted mean is taken out, which keeps b centred. Returns the root mean square change.
+   * of the prior Psi. The weighted mean is taken out, which keeps b centred.
    */
-  update(channel: number): number {
+  update(channel: number): void {
     const [residual, precision] = collectCells(this.cells, this.#lattice, channel)
     const coefficients = this.#coefficients[channel]
     const before = transformAxes(coefficients, this.#wavesByCell)
@@ -81,7 +81,7 @@ export class BiasField {
       totalTarget += residual[cell]
       totalPrecision += precision[cell]
     }
-    if (!(totalPrecision > 0)) return 0
+    if (!(totalPrecision > 0)) return
     for (let cell = 0; cell < before.length; cell++) residual[cell] -= (precision[cell] * totalTarget) / totalPrecision
 
     const {
@@ -104,15 +104,10 @@ export class BiasField {
       terms.map((term) => projected[indexOf(term)]),
     )
     terms.forEach((term, index) => (coefficients[indexOf(term)] = solution[index]))
-
-    const after = transformAxes(coefficients, this.#wavesByCell)
-    return Math.sqrt(
-      after.reduce((sum, value, cell) => sum + precision[cell] * (value - before[cell]) ** 2, 0) / totalPrecision,
-    )
   }
 
-  /** target = source exp(-b), on planes of the lattice. */
-  remove(channel: number, source: Float32Array, target: Float32Array): void {
+  /** target = source exp(sign b), on planes of the lattice. */
+  apply(channel: number, sign: 1 | -1, source: Float32Array, target: Float32Array): void {
     const compute = this.#compute
     const lattice = this.#lattice
     const {
@@ -125,12 +120,12 @@ export class BiasField {
       const coefficients = compute.allocate(Float32Array, slices * xCount * yCount)
       for (let k = 0; k < slices; k++) {
         for (let r = 0; r < zCount; r++) {
-          const weight = wave(2, r, k)
+          const weight = sign * wave(2, r, k)
           for (let n = 0; n < xCount * yCount; n++)
             coefficients[k * xCount * yCount + n] += weight * this.#coefficients[channel][r * xCount * yCount + n]
         }
       }
-      compute.run(removeBias, slices, {
+      compute.run(applyGain, slices, {
         ...lattice.layout,
         source,
         target,

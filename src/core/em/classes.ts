@@ -67,3 +67,11 @@ export function withVarianceFloor(classes: readonly TissueClass[], fraction: num
     covariance: matrixOf(floors.length, (a, b) => tissue.covariance[a][b] + (a === b ? floors[a] : 0)),
   }))
 }
+
+/** Gives every class the weighted mean of their covariances. */
+export function withPooledCovariance(classes: readonly TissueClass[]): TissueClass[] {
+  const covariance = matrixOf(classes[0].mean.length, (a, b) =>
+    classes.reduce((sum, tissue) => sum + tissue.weight * tissue.covariance[a][b], 0),
+  )
+  return classes.map((tissue) => ({ ...tissue, covariance }))
+}

@@ -4,7 +4,7 @@ import { sweep } from '../kernels/expectation.wasm.ts'
 import { biasTerms, noBiasCells, type BiasCells } from './bias-cells.ts'
 import { featureCount, type Mixture, type Moments, type TissueClass } from './classes.ts'
 import { componentsOf, logDensityCoefficients } from './components.ts'
-import { sliceCount, totalNeighbourWeight, type Lattice } from './lattice.ts'
+import { sliceCount, STRIP_LENGTH, totalNeighbourWeight, type Lattice } from './lattice.ts'
 
 /** Everything that the E-step holds fixed. */
 export interface Model {
@@ -37,8 +37,7 @@ export interface Expectations {
   moments: Moments[]
 }
 
-/** As in the kernel: the floats of a strip, and the sums that come before the moments. */
-const STRIP_LENGTH = 256
+/** As in the kernel: the sums that come before the moments. */
 const LEADING_SUMS = 3
 /** Intensities further than this from every class are outliers. */
 const OUTLIER_SIGMAS = 3.5

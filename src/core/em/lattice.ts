@@ -15,6 +15,8 @@ export type Neighbourhood = 6 | 26
  */
 export interface Lattice {
   grid: Grid
+  /** The voxels in the mask. */
+  size: number
   planeLength: number
   columnCount: number
   /** What every kernel needs to find its way. */
@@ -34,6 +36,9 @@ export interface Lattice {
   /** For the group's own row and then each of those: the weights of the voxel straight across, and of the two beside it. */
   neighbourWeights: Float32Array
 }
+
+/** The floats in a strip of a kernel's scratch memory, as in kernels/include/chunk.as.ts. */
+export const STRIP_LENGTH = 256
 
 const FACE_STEPS = [
   [-1, 0],
@@ -63,7 +68,9 @@ export function buildLattice(compute: Compute, mask: Mask, neighbourhood: Neighb
   const places = compute.allocate(Uint16Array, 2 * groupCount)
   const layout = { sliceStarts, places, inside: compute.allocate(Float32Array, 4 * groupCount), nx, ny }
   const links = { neighbours: compute.allocate(Int32Array, steps.length * groupCount), stepCount: steps.length }
+  const sizes = compute.allocate(Int32Array, nz)
   compute.run(kernels.linkGroups, nz, {
+    sizes,
     ...source,
     ...layout,
     ...links,
@@ -76,6 +83,7 @@ export function buildLattice(compute: Compute, mask: Mask, neighbourhood: Neighb
   )
   return {
     grid: gridOf(mask),
+    size: sizes.reduce((sum, size) => sum + size),
     planeLength: 4 * groupCount,
     columnCount,
     layout,
@@ -114,17 +122,18 @@ export function planeAt({ planeLength }: Lattice, planes: Float32Array, index: n
 /** A plane for each array of voxels on the lattice's grid, end to end. */
 export function gather(compute: Compute, lattice: Lattice, sources: readonly ArrayLike<number>[]): Float32Array {
   const planes = compute.allocate(Float32Array, sources.length * lattice.planeLength)
-  for (const [index, source] of sources.entries()) {
-    compute.scratch(() => {
-      const voxels = compute.share(Float32Array, source)
-      compute.run(kernels.gather, sliceCount(lattice), {
-        ...lattice.layout,
-        voxels,
-        plane: planeAt(lattice, planes, index),
-      })
-    })
-  }
+  for (const [index, source] of sources.entries()) gatherInto(compute, lattice, source, planeAt(lattice, planes, index))
   return planes
+}
+
+export function gatherInto(compute: Compute, lattice: Lattice, source: ArrayLike<number>, plane: Float32Array): void {
+  compute.scratch(() =>
+    compute.run(kernels.gather, sliceCount(lattice), {
+      ...lattice.layout,
+      voxels: compute.share(Float32Array, source),
+      plane,
+    }),
+  )
 }
 
 export function scatter(compute: Compute, lattice: Lattice, plane: Float32Array): Volume<Float32Array> {
@@ -150,4 +159,10 @@ export function scatterLargest(
     voxels,
   })
   return withVoxels(lattice.grid, voxels)
+}
+
+export function planeSums(compute: Compute, { planeLength }: Lattice, planes: Float32Array): number[] {
+  const sums = compute.allocate(Float64Array, planes.length / planeLength)
+  compute.run(kernels.addUp, sums.length, { planes, planeLength, sums })
+  return [...sums]
 }

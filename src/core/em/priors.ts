@@ -1,10 +1,33 @@
 import type { Compute } from '../compute/compute.ts'
+import { resize } from '../filters/resize.ts'
 import { takeLogarithms } from '../kernels/lattice.wasm.ts'
-import { gather, type Lattice } from './lattice.ts'
+import type { Volume } from '../volume/volume.ts'
+import { gather, gatherInto, planeAt, type Lattice } from './lattice.ts'
+
+export type LogOdds = readonly (Volume<Float32Array> | undefined)[]
 
 /** Planes of log2 prior. A prior of zero becomes 1e-30, which no intensity within reason overcomes. */
 export function logPriorPlanes(compute: Compute, lattice: Lattice, prior: readonly ArrayLike<number>[]): Float32Array {
   const planes = gather(compute, lattice, prior)
   compute.run(takeLogarithms, prior.length, { planes, planeLength: lattice.planeLength, least: 1e-30 })
+  return planes
+}
+
+/** The same from natural log odds on a coarser grid of the lattice's extent. A class without a volume has 0. */
+export function interpolatedLogPrior(compute: Compute, lattice: Lattice, logOdds: LogOdds): Float32Array {
+  const planes = compute.allocate(Float32Array, logOdds.length * lattice.planeLength)
+  for (const [k, coarse] of logOdds.entries()) {
+    if (!coarse) continue
+    compute.scratch(() => {
+      const voxels = compute.copy(Float32Array, coarse.voxels)
+      for (let offset = 0; offset < voxels.length; offset++) voxels[offset] *= Math.LOG2E
+      gatherInto(
+        compute,
+        lattice,
+        resize(compute, { ...coarse, voxels }, lattice.grid).voxels,
+        planeAt(lattice, planes, k),
+      )
+    })
+  }
   return planes
 }

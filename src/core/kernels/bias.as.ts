@@ -2,10 +2,10 @@ import { addProduct, exp2Lanes } from './include/lanes.as'
 import { Floats, Ints, Shorts, floatAt, intAt, setFloat, setVector, splatAt, vectorAt } from './include/memory.as'
 
 /**
- * target = source exp(-b) in slice `block`, where b = sum_pq c_pq X_p(i) Y_q(j) with the slice's own coefficients.
+ * target = source exp(b) in slice `block`, where b = sum_pq c_pq X_p(i) Y_q(j) with the slice's own coefficients.
  * X is stored by p, then lane of the row; Y by j, then q.
  */
-export function removeBias(
+export function applyGain(
   block: i32,
   sliceStarts: Ints,
   places: Shorts,
@@ -29,7 +29,7 @@ export function removeBias(
         let sum: f32 = 0
         for (let q = 0; q < yCount; q++)
           sum += floatAt(coefficients, (block * yCount + q) * xCount + p) * floatAt(yWaves, j * yCount + q)
-        setFloat(ofRow, p, sum * -1.44269504)
+        setFloat(ofRow, p, sum * 1.44269504)
       }
     }
     const lane = 4 * load<u16>(places + group * 4)

@@ -4,6 +4,7 @@ import {
   STRIP,
   addScaled,
   addTo,
+  addToCells,
   dotProduct,
   exponentiate,
   fillStrip,
@@ -144,27 +145,6 @@ function commit(
     v128.store(target + at, value)
   }
   return sumOfLanes(change)
-}
-
-/** Adds the strips R and P to the slice's bias cells, each of which holds that pair. */
-function addToCells(
-  cells: Floats,
-  residual: usize,
-  precision: usize,
-  places: Shorts,
-  columnCells: Ints,
-  rowCells: Ints,
-  bytes: usize,
-): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const cell =
-      cells + 8 * (intAt(columnCells, load<u16>(places + at / 4)) + intAt(rowCells, load<u16>(places + at / 4, 2)))
-    const r = v128.load(residual + at)
-    const p = v128.load(precision + at)
-    const pairs = f32x4.add(v128.shuffle<f32>(r, p, 0, 4, 1, 5), v128.shuffle<f32>(r, p, 2, 6, 3, 7))
-    const pair = f32x4.add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 2, 3))
-    v128.store64_lane(cell, f32x4.add(v128.load64_zero(cell), pair), 0)
-  }
 }
 
 /** Updates slice `firstSlice` + block `sliceStep` from `state` into `next`, which may be the same planes. */

@@ -1,6 +1,17 @@
 // Between a volume and its lattice (see em/lattice.ts). A block is a slice.
-import { log2Lanes } from './include/lanes.as'
-import { Bytes, Floats, Ints, Shorts, floatAt, intAt, setFloat, setVector, vectorAt } from './include/memory.as'
+import { log2Lanes, sumOfLanes } from './include/lanes.as'
+import {
+  Bytes,
+  Doubles,
+  Floats,
+  Ints,
+  Shorts,
+  floatAt,
+  intAt,
+  setFloat,
+  setVector,
+  vectorAt,
+} from './include/memory.as'
 
 /** Numbers the groups of a slice from 1, in `ranks`, and counts them. */
 export function rankGroups(
@@ -25,7 +36,7 @@ export function rankGroups(
   store<i32>(counts + block * 4, count)
 }
 
-/** Fills in each group's place, which of its voxels are inside, and its neighbours in the rows at `steps` (dj, dk). */
+/** Fills in each group's place, which of its voxels are inside, and its neighbours in the rows at `steps` (dj, dk). Counts the voxels. */
 export function linkGroups(
   block: i32,
   mask: Bytes,
@@ -33,6 +44,7 @@ export function linkGroups(
   sliceStarts: Ints,
   places: Shorts,
   inside: Floats,
+  sizes: Ints,
   neighbours: Ints,
   steps: Ints,
   stepCount: i32,
@@ -41,6 +53,7 @@ export function linkGroups(
   nz: i32,
   columnCount: i32,
 ): void {
+  let size = 0
   for (let j = 0; j < ny; j++) {
     const row = j + ny * block
     for (let column = 0; column < columnCount; column++) {
@@ -51,7 +64,9 @@ export function linkGroups(
       store<u16>(places + group * 4, j, 2)
       for (let lane = 0; lane < 4; lane++) {
         const i = 4 * column + lane - 1
-        if (i >= 0 && i < nx && load<u8>(mask + row * nx + i)) setFloat(inside, 4 * group + lane, 1)
+        if (i < 0 || i >= nx || load<u8>(mask + row * nx + i) === 0) continue
+        setFloat(inside, 4 * group + lane, 1)
+        size++
       }
       for (let step = 0; step < stepCount; step++) {
         const otherJ = j + intAt(steps, 2 * step)
@@ -63,6 +78,7 @@ export function linkGroups(
       }
     }
   }
+  store<i32>(sizes + block * 4, size)
 }
 
 /** The offset in the volume of a group's first lane. */
@@ -131,4 +147,12 @@ export function takeLogarithms(block: i32, planes: Floats, planeLength: i32, lea
   for (let site = block * planeLength; site < (block + 1) * planeLength; site += 4) {
     setVector(planes, site, log2Lanes(f32x4.pmax(f32x4.splat(least), vectorAt(planes, site))))
   }
+}
+
+/** Here too a block is a plane. */
+export function addUp(block: i32, planes: Floats, planeLength: i32, sums: Doubles): void {
+  let sum: f64 = 0
+  for (let site = block * planeLength; site < (block + 1) * planeLength; site += 4)
+    sum += sumOfLanes(vectorAt(planes, site))
+  store<f64>(sums + block * 8, sum)
 }

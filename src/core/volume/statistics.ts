@@ -18,3 +18,8 @@ export function sortedSample(voxels: ArrayLike<number>, mask?: ArrayLike<number>
   }
   return sample.subarray(0, kept).sort()
 }
+
+/** 0 up to `low`, 1 from `high` on, and linear between. */
+export function ramp(value: number, low: number, high: number): number {
+  return Math.max(0, Math.min(1, (value - low) / (high - low)))
+}

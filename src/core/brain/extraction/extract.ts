@@ -1,0 +1,108 @@
+import type { Compute } from '../../compute/compute.ts'
+import { InputError } from '../../errors.ts'
+import { fillHoles, largestComponent } from '../../filters/components.ts'
+import { smooth } from '../../filters/gaussian.ts'
+import { dilate, erode } from '../../filters/morphology.ts'
+import { resize } from '../../filters/resize.ts'
+import { boundingBox, crop, growBox } from '../../volume/box.ts'
+import { maskAbove } from '../../volume/labels.ts'
+import { resampleLinear } from '../../volume/resample.ts'
+import { withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
+import { sampleOffsets } from '../samples.ts'
+import { detectContrast } from '../start.ts'
+import { coarsen, findSurface } from '../surface.ts'
+import { findCranium } from './cranium.ts'
+import { findHead, type Head } from './head.ts'
+
+export interface Extraction {
+  mask: Mask
+  /** Absent if the scan was already stripped. */
+  head?: Head
+}
+
+/** Tissue is brighter than this share of the brain's local mean. */
+const TISSUE_THRESHOLD = 0.62
+const LOCAL_MEAN_MM = 20
+/** Against the median of the brain's core: bright CSF must not raise that mean. */
+const BRIGHTEST = 1.15
+/** Takes off dura, sinuses and nerves. */
+const OPENING_MM = 3
+/** Takes in sulci and cisterns. */
+const CLOSING_MM = 8
+const CSF_RIM_MM = 1.6
+const BONE_RIM_MM = 0.8
+
+/** Finds the brain and the CSF around it in a head, or recognises that the scan shows nothing else. */
+export function extractBrain(compute: Compute, scan: Volume): Extraction {
+  const head = findHead(compute, scan)
+  const { cranium, level } = findCranium(compute, head)
+  const box = boundingBox(cranium)
+  if (!box || !(level > 0)) throw new InputError('no brain was found: the scan does not seem to show a head')
+  const stripped = hasNoSkull(head, cranium, level) && foreground(scan)
+  if (stripped) return { mask: stripped }
+
+  const around = growBox(box, cranium, CLOSING_MM + 2)
+  const image = crop(head.image, around)
+  const tissue = brightTissue(compute, image, crop(cranium, around), level)
+  const core = largestComponent(erode(compute, tissue, OPENING_MM))
+  const brain = dilate(compute, core, OPENING_MM + 1.5)
+  for (let at = 0; at < brain.voxels.length; at++) brain.voxels[at] &= tissue.voxels[at]
+  if (!boundingBox(brain)) throw new InputError('no brain was found: the scan does not seem to show a head')
+  // Bright CSF is in the mask already, and what lies beyond it is bone that would pass for white matter.
+  const brightCsf = compute.scratch(
+    () => detectContrast(image, sampleOffsets(brain, [], 5000), findSurface(compute, brain)) === 't2',
+  )
+  const closed = erode(
+    compute,
+    fillHoles(dilate(compute, brain, CLOSING_MM)),
+    CLOSING_MM + (brightCsf ? BONE_RIM_MM : -CSF_RIM_MM),
+  )
+  return { mask: onFinerGrid(compute, closed, scan), head }
+}
+
+/** A coarse mask on another grid, without its steps. */
+export function onFinerGrid(compute: Compute, mask: Mask, grid: Grid): Mask {
+  return compute.scratch(() => maskAbove(resampleLinear(smooth(compute, mask, 1), grid), 0.5))
+}
+
+function brightTissue(compute: Compute, image: Volume<Float32Array>, cranium: Mask, level: number): Mask {
+  const widely = (volume: Volume): Float32Array =>
+    resize(compute, smooth(compute, resize(compute, volume, coarsen(image, LOCAL_MEAN_MM / 3)), LOCAL_MEAN_MM), image)
+      .voxels
+  const tissue = withVoxels(image, cranium.voxels.slice())
+  // The first round's mean is lowered by CSF and bone; the second is that of tissue alone.
+  for (let round = 0; round < 2; round++) {
+    compute.scratch(() => {
+      const kept = compute.allocate(Float32Array, image.voxels.length)
+      for (let at = 0; at < kept.length; at++)
+        if (tissue.voxels[at]) kept[at] = Math.min(image.voxels[at], BRIGHTEST * level)
+      const [sums, counts] = [widely(withVoxels(image, kept)), widely(tissue)]
+      for (let at = 0; at < kept.length; at++) {
+        tissue.voxels[at] = cranium.voxels[at] && image.voxels[at] * counts[at] > TISSUE_THRESHOLD * sums[at] ? 1 : 0
+      }
+    })
+  }
+  return tissue
+}
+
+/** In a stripped scan the cranium takes in all but the outermost layer, or else nothing under that is as dark as bone. */
+function hasNoSkull({ depthMm, image }: Head, cranium: Mask, level: number): boolean {
+  let [deep, inside, dark] = [0, 0, 0]
+  for (let at = 0; at < depthMm.length; at++) {
+    if (depthMm[at] < 7) continue
+    deep++
+    if (cranium.voxels[at]) inside++
+    else if (image.voxels[at] < 0.5 * level) dark++
+  }
+  return inside > 0.93 * deep || dark < 0.005 * deep
+}
+
+/** Everything but the background, if that has one value (or NaN), as stripping leaves it. */
+function foreground(scan: Volume): Mask | undefined {
+  const background = scan.voxels[0]
+  const voxels = new Uint8Array(scan.voxels.length)
+  let count = 0
+  for (let at = 0; at < voxels.length; at++)
+    count += voxels[at] = Number(scan.voxels[at] !== background && !Number.isNaN(scan.voxels[at]))
+  return count < 0.9 * voxels.length ? fillHoles(withVoxels(scan, voxels)) : undefined
+}

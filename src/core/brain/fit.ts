@@ -1,0 +1,37 @@
+import { resize } from '../filters/resize.ts'
+import { alignAtlas, LEAST_LIKENESS, suitsAtlas } from './atlas.ts'
+import { METHODS } from './methods/index.ts'
+import type { MethodInput, TissueFit } from './methods/method.ts'
+import type { PreparedBrain } from './prepare.ts'
+import { BOX_REACH } from './surface.ts'
+
+/** Another contrast must fit this much better, since the detected one had the intensities on its side. */
+const LEAD = 0.1
+
+/** Runs the chosen method. If the result is unlike a brain the contrast may have been mistaken, and the others are tried. */
+export function fitBrain(input: MethodInput): { brain: PreparedBrain; fit: TissueFit } {
+  const { compute, brain, parameters } = input
+  const fit = fitAndRate(input)
+  if (parameters.contrast !== 'auto' || fit.likeness === undefined || fit.likeness >= LEAST_LIKENESS)
+    return { brain, fit }
+  const [best] = (['t1', 't2', 'flair'] as const)
+    .filter((contrast) => contrast !== brain.contrast)
+    .map((contrast) => ({ ...brain, contrast }))
+    .map((other) => ({ other, likeness: compute.scratch(() => fitAndRate({ ...input, brain: other }).likeness!) }))
+    .sort((a, b) => b.likeness - a.likeness)
+  return best.likeness > fit.likeness + LEAD
+    ? { brain: best.other, fit: fitAndRate({ ...input, brain: best.other }) }
+    : { brain, fit }
+}
+
+function fitAndRate(input: MethodInput): TissueFit {
+  const { compute, brain, model, parameters } = input
+  const fit = METHODS[parameters.method](input)
+  if (fit.likeness !== undefined || !suitsAtlas(brain.mask)) return fit
+  return compute.scratch(() => {
+    const { inside } = brain.surface
+    const tissue = resize(compute, fit.labels(), inside, BOX_REACH)
+    for (let at = 0; at < tissue.voxels.length; at++) tissue.voxels[at] -= inside.voxels[at]
+    return { ...fit, likeness: alignAtlas(compute, model.atlas.tissue, tissue).correlationRatio }
+  })
+}

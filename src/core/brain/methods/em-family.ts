@@ -1,0 +1,77 @@
+import type { Matrix } from '../../algebra/cholesky.ts'
+import { DEFAULT_BIAS } from '../../em/bias-field.ts'
+import { fitEm, potts, type EmFit, type EmProblem } from '../../em/fit.ts'
+import { iteratedConditionalModes, simultaneousModes } from '../../em/label-updates.ts'
+import { METHOD_FACTS, type BrainParameters } from '../parameters.ts'
+import { startingClasses } from '../start.ts'
+import { CSF, GREY, WHITE } from '../tissues.ts'
+import type { BrainMethod, MethodInput, TissueFit } from './method.ts'
+
+/** The beta of hmrf26 at a weight of 1. Its 26 neighbours weigh about three times as much as 6 do. */
+const BETA_PER_WEIGHT = 0.4
+
+/** Grey and white matter overlap so much on T2, PD and FLAIR that, left free, one class drifts off to iron or lesions. */
+const LOW_CONTRAST_PRIOR = 0.2
+
+export function betaOf({ beta, method }: BrainParameters): number {
+  return beta ?? METHOD_FACTS[method].beta ?? 0
+}
+
+/** A learnt interaction, scaled so that the two boundaries of grey matter cost `beta` on average. */
+export function scaledInteraction(learnt: Matrix, beta: number): Matrix {
+  const factor = (-2 * beta) / (learnt[CSF][GREY] + learnt[GREY][WHITE])
+  return learnt.map((row) => row.map((value) => value * factor))
+}
+
+/** What all EM methods have in common. */
+export function emProblem({ brain, parameters, onIteration }: Omit<MethodInput, 'model'>): EmProblem {
+  return {
+    mask: brain.mask,
+    channels: brain.channels,
+    classes: startingClasses(brain.channels, brain.samples, brain.contrast, parameters.start),
+    classPriorStrength: parameters.classPrior ?? (brain.contrast === 't1' ? undefined : LOW_CONTRAST_PRIOR),
+    bias: parameters.bias ? { ...DEFAULT_BIAS, scaleMm: parameters.biasScaleMm } : undefined,
+    maxIterations: parameters.maxIterations,
+    onIteration: (history) => onIteration(history.map(({ objective }) => objective)),
+  }
+}
+
+export function asTissueFit(fit: EmFit): TissueFit {
+  const logPosteriors = fit.history.flatMap((iteration) => iteration.logPosteriors ?? [])
+  return {
+    classes: fit.classes,
+    convergence: {
+      objective: 'Log likelihood per voxel',
+      values: fit.history.map(({ objective }) => objective),
+      converged: fit.converged,
+      logPosteriors: logPosteriors.length > 0 ? logPosteriors : undefined,
+    },
+    labels: () => fit.labels(),
+    share: fit.posterior,
+    totals: fit.totals,
+    gain: () => fit.gain(0),
+  }
+}
+
+function emMethod(particular: (parameters: BrainParameters) => Partial<EmProblem>): BrainMethod {
+  return (input) => asTissueFit(fitEm(input.compute, { ...emProblem(input), ...particular(input.parameters) }))
+}
+
+export const wells = emMethod(() => ({ estimateWeights: true }))
+
+export const zhang = emMethod((parameters) => ({
+  update: iteratedConditionalModes,
+  interaction: potts(3, betaOf(parameters)),
+}))
+
+export const cuadra = emMethod(({ weight }) => ({
+  update: iteratedConditionalModes,
+  neighbourhood: 26,
+  interaction: potts(3, BETA_PER_WEIGHT * weight),
+}))
+
+export const gaussianMixture = emMethod((parameters) => ({
+  update: simultaneousModes,
+  interaction: potts(3, betaOf(parameters)),
+  bias: undefined,
+}))

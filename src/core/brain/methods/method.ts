@@ -1,0 +1,48 @@
+import type { Compute } from '../../compute/compute.ts'
+import type { TissueClass } from '../../em/classes.ts'
+import type { Iteration } from '../../em/fit.ts'
+import type { LogOdds } from '../../em/priors.ts'
+import type { Volume } from '../../volume/volume.ts'
+import type { Geometry } from '../geometry.ts'
+import type { BrainModel } from '../model.ts'
+import type { BrainParameters } from '../parameters.ts'
+import type { PreparedBrain } from '../prepare.ts'
+
+export interface MethodInput {
+  compute: Compute
+  brain: PreparedBrain
+  model: BrainModel
+  parameters: BrainParameters
+  /** Called with the objective of every iteration so far. */
+  onIteration(objectives: number[]): void
+}
+
+export interface Convergence {
+  /** What `values` measures. */
+  objective: string
+  values: number[]
+  converged: boolean
+  /** For gmm-icm: on either side of each update of the labels. */
+  logPosteriors?: NonNullable<Iteration['logPosteriors']>[]
+}
+
+/** What every method gives, on the grid of the prepared brain. */
+export interface TissueFit {
+  /** Fuzzy c-means has no covariances, and gives empty ones. */
+  classes: readonly TissueClass[]
+  convergence: Convergence
+  labels(): Volume<Uint8Array>
+  /** The probability, membership or partial-volume fraction of a class. */
+  share(k: number): Volume<Float32Array>
+  /** Each class's shares, added up over the mask. */
+  totals(): number[]
+  /** The bias field of the first channel. */
+  gain(): Volume<Float32Array>
+  /** The geometric prior's log odds per class, where one was used. */
+  prior?: { logOdds: LogOdds; weight: number }
+  geometry?: Geometry
+  /** The correlation ratio with the atlas, where the scan was aligned to it. */
+  likeness?: number
+}
+
+export type BrainMethod = (input: MethodInput) => TissueFit

@@ -1,0 +1,93 @@
+import { z } from 'zod'
+
+export const BRAIN_METHODS = ['em-mf', 'em', 'hmrf', 'hmrf26', 'gmm-icm', 'fcm'] as const
+export const BRAIN_MAPS = ['probabilities', 'bias', 'corrected', 'residual', 'prior'] as const
+
+export const brainParametersSchema = z.object({
+  method: z.enum(BRAIN_METHODS).default('em-mf').meta({ title: 'Method', description: 'the segmentation method' }),
+  contrast: z.enum(['auto', 't1', 't2', 'pd', 'flair']).default('auto').meta({
+    title: 'Contrast',
+    description: 'the weighting of the image, which decides how its classes are named',
+  }),
+  beta: z.number().min(0).max(10).optional().meta({
+    title: 'Smoothing (beta)',
+    description: "the pull of each neighbour, by default the method's own; 0 turns the MRF off",
+  }),
+  weight: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.3)
+    .meta({ title: 'HMRF weight', description: 'the smoothing of hmrf26, from 0 to 1' }),
+  bias: z.boolean().default(true).meta({ title: 'Bias field', description: 'estimate the bias field' }),
+  biasScaleMm: z.number().min(20).max(300).default(70).meta({
+    title: 'Bias scale (mm)',
+    description: 'the distance over which the bias field changes',
+  }),
+  partialVolume: z
+    .boolean()
+    .default(true)
+    .meta({ title: 'Partial volume', description: 'model voxels that mix two tissues' }),
+  geometricPrior: z.boolean().default(true).meta({
+    title: 'Geometric prior',
+    description: "use each voxel's place relative to the surface and the ventricles",
+  }),
+  wholeHead: z.boolean().default(false).meta({
+    title: 'Whole head',
+    description: 'segment the whole head, with a class for skin and scalp',
+  }),
+  start: z
+    .enum(['anatomy', 'otsu', 'kmeans'])
+    .default('anatomy')
+    .meta({ title: 'Start', description: 'where the classes start' }),
+  classPrior: z.number().min(0).max(1).optional().meta({
+    title: 'MAP strength',
+    description:
+      'hold means, covariances and weights near their start (MAP-EM), as if by this share of the voxels; by default 0 on T1 and 0.2 otherwise',
+  }),
+  q: z.number().gt(1.5).max(5).default(1.6).meta({ title: 'Fuzziness (q)', description: 'the fuzziness of fcm' }),
+  neighbourhoodMm: z.number().min(1).max(100).default(20).meta({
+    title: 'Neighbourhood (mm)',
+    description: "the width of the Gaussian that fcm's bias field is averaged over",
+  }),
+  align: z
+    .boolean()
+    .default(true)
+    .meta({ title: 'Align channels', description: 'align the other channels rigidly to the image' }),
+  maxIterations: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(60)
+    .meta({ title: 'Most iterations', description: 'the most iterations to run' }),
+})
+
+export type BrainParameters = z.infer<typeof brainParametersSchema>
+export type BrainMethodName = BrainParameters['method']
+export type BrainMapKind = (typeof BRAIN_MAPS)[number]
+type Key = keyof BrainParameters
+
+const EVERY_METHOD: Key[] = ['method', 'contrast', 'start', 'maxIterations']
+const EM: Key[] = [...EVERY_METHOD, 'classPrior', 'align']
+const BIAS: Key[] = ['bias', 'biasScaleMm']
+
+/** What each method is called, the parameters that it reads, and its own beta. */
+export const METHOD_FACTS: Record<BrainMethodName, { title: string; parameters: Key[]; beta?: number }> = {
+  'em-mf': {
+    title: 'EM with mean field (Kapur)',
+    parameters: [...EM, ...BIAS, 'beta', 'partialVolume', 'geometricPrior', 'wholeHead'],
+    beta: 1.5,
+  },
+  em: { title: 'EM (Wells)', parameters: [...EM, ...BIAS] },
+  hmrf: { title: 'HMRF-EM (Zhang)', parameters: [...EM, ...BIAS, 'beta'], beta: 0.4 },
+  hmrf26: { title: '26-neighbour HMRF', parameters: [...EM, ...BIAS, 'weight'] },
+  'gmm-icm': { title: 'Gaussian mixture with ICM', parameters: [...EM, 'beta'], beta: 0.3 },
+  fcm: { title: 'Fuzzy c-means', parameters: [...EVERY_METHOD, 'q', 'neighbourhoodMm'] },
+}
+
+/** Those that the chosen method reads, with its own beta filled in. */
+export function parametersInUse(parameters: BrainParameters): Partial<BrainParameters> {
+  const { parameters: keys, beta } = METHOD_FACTS[parameters.method]
+  const complete = { ...parameters, beta: parameters.beta ?? beta }
+  return Object.fromEntries(keys.map((key) => [key, complete[key]]))
+}

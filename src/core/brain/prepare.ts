@@ -1,0 +1,63 @@
+import type { Compute } from '../compute/compute.ts'
+import { InputError } from '../errors.ts'
+import { boundingBox, gridOfBox, growBox } from '../volume/box.ts'
+import { canonicalGrid } from '../volume/orientation.ts'
+import { resampleNearest } from '../volume/resample.ts'
+import { quantile } from '../volume/statistics.ts'
+import { gridOf, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import type { BrainParameters } from './parameters.ts'
+import { estimateNoise, sampleOffsets, sortedValues } from './samples.ts'
+import { detectContrast } from './start.ts'
+import { findSurface, type Surface } from './surface.ts'
+import type { Contrast } from './tissues.ts'
+
+/** A scan cut to its mask and turned to one storage order, so that no result depends on how the file was stored. */
+export interface PreparedBrain {
+  mask: Mask
+  channels: Float32Array[]
+  /** What was added to the first channel to give it a natural zero. */
+  offset: number
+  /** Random voxels of the mask, for statistics. */
+  samples: number[]
+  surface: Surface
+  contrast: Contrast
+  noise: number
+}
+
+/** Leaves room outside the mask, so that its surface can be told from the edge of the scan. */
+const MARGIN_MM = 4
+const LEAST_SAMPLES = 100
+
+/** The channels and the mask, of 0 and 1, lie on one grid. */
+export function prepareBrain(
+  compute: Compute,
+  images: readonly Volume[],
+  wholeMask: Mask,
+  asked: BrainParameters['contrast'],
+): PreparedBrain {
+  const grid = canonicalGrid(gridOfBox(wholeMask, growBox(boundingBox(wholeMask)!, wholeMask, MARGIN_MM)))
+  const mask = withVoxels(
+    { ...gridOf(wholeMask), ...grid },
+    compute.copy(Uint8Array, resampleNearest(wholeMask, grid).voxels),
+  )
+  const channels = images.map((image) => compute.copy(Float32Array, resampleNearest(image, grid).voxels))
+  const samples = sampleOffsets(mask, channels)
+  if (samples.length < LEAST_SAMPLES)
+    throw new InputError('inside the mask the image holds hardly any numbers (they are NaN or infinite)')
+  const [offset] = channels.map((channel, index) => giveNaturalZero(channel, samples, index))
+  const surface = findSurface(compute, mask)
+  const contrast = asked === 'auto' ? detectContrast(withVoxels(mask, channels[0]), samples, surface) : asked
+  return { mask, channels, offset, samples, surface, contrast, noise: estimateNoise(mask, channels[0], samples) }
+}
+
+/** A bias field multiplies, which means nothing in z-scores: such a channel is raised until its darkest tissue is just above zero. */
+function giveNaturalZero(channel: Float32Array, samples: readonly number[], index: number): number {
+  const sorted = sortedValues(channel, samples)
+  const [low, high] = [quantile(sorted, 0.01), quantile(sorted, 0.99)]
+  if (low === high)
+    throw new InputError(`${index === 0 ? 'the image' : `channel ${index + 1}`} has the same value all over the brain`)
+  if (quantile(sorted, 0.1) >= 0) return 0
+  const offset = 0.2 * (high - low) - low
+  for (let at = 0; at < channel.length; at++) channel[at] += offset
+  return offset
+}

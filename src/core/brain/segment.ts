@@ -1,0 +1,127 @@
+import type { Compute } from '../compute/compute.ts'
+import { InputError } from '../errors.ts'
+import type { ReportProgress } from '../progress.ts'
+import { BRAIN_LABELS } from '../volume/label-tables.ts'
+import { labelCounts, type LabelMap } from '../volume/labels.ts'
+import { resampleNearest } from '../volume/resample.ts'
+import { voxelVolumeMl, type Mask, type Volume } from '../volume/volume.ts'
+import { onFinerGrid, type Extraction } from './extraction/extract.ts'
+import { fitBrain } from './fit.ts'
+import { mapsOf, type BrainMap } from './maps.ts'
+import type { TissueFit } from './methods/method.ts'
+import type { BrainModel } from './model.ts'
+import { METHOD_FACTS, type BrainMapKind, type BrainParameters } from './parameters.ts'
+import { checkPlausible } from './plausibility.ts'
+import { prepareBrain, type PreparedBrain } from './prepare.ts'
+import { histogramOf, type BrainDetails } from './report.ts'
+import { WHOLE_HEAD_LABELS } from './tissues.ts'
+import { fitWholeHead } from './whole-head.ts'
+
+export interface BrainTask {
+  /** The image and any other channels, on one grid with the mask. */
+  channels: readonly Volume[]
+  mask: Mask
+  maskOrigin: BrainDetails['mask']
+  /** Needed for the whole-head form. */
+  head?: Extraction['head']
+  model: BrainModel
+  parameters: BrainParameters
+  maps: readonly BrainMapKind[]
+}
+
+export interface BrainResult {
+  labels: LabelMap
+  maps: BrainMap[]
+  details: BrainDetails
+  warnings: string[]
+}
+
+/** About how many iterations a fit takes, for the progress bar. */
+const USUAL_ITERATIONS = 8
+
+/** Segments a masked brain into CSF, grey and white matter. Everything that it returns is on the image's own grid. */
+export function segmentBrain(compute: Compute, task: BrainTask, report: ReportProgress): BrainResult {
+  const { channels, model, parameters } = task
+  const [image] = channels
+  const onIteration = (objective: number[]): void =>
+    report({
+      fraction: 1 - Math.exp(-objective.length / USUAL_ITERATIONS),
+      stage: METHOD_FACTS[parameters.method].title,
+      objective,
+    })
+
+  let { brain, fit } = fitBrain({
+    compute,
+    brain: prepareBrain(compute, channels, task.mask, parameters.contrast),
+    model,
+    parameters,
+    onIteration,
+  })
+  let found = fit.labels()
+  const vouched = { mask: task.maskOrigin === 'given', contrast: parameters.contrast !== 'auto' }
+  const warnings = checkPlausible(brain, fit, [...labelCounts(found.voxels).subarray(1, 4)], vouched)
+  warnings.push(...intensityWarnings(brain))
+  if (parameters.wholeHead) {
+    if (!task.head) throw new InputError('the scan shows no scalp, so that there is no whole head to segment')
+    const head = prepareBrain(compute, channels, onFinerGrid(compute, task.head.mask, image), brain.contrast)
+    fit = fitWholeHead({ compute, brain: head, model, parameters, onIteration }, fit, brain.mask)
+    brain = head
+    found = fit.labels()
+  }
+  if (!fit.convergence.converged)
+    warnings.push(`The fit had not converged after ${parameters.maxIterations} iterations.`)
+
+  const labels = parameters.wholeHead ? WHOLE_HEAD_LABELS : BRAIN_LABELS
+  const onImage = (map: BrainMap): BrainMap => ({ ...map, volume: resampleNearest(map.volume, image) })
+  return {
+    labels: { ...resampleNearest({ ...found, voxels: found.voxels.slice() }, image), labels },
+    maps: task.maps.flatMap((kind) =>
+      compute.scratch(() => Array.from(mapsOf(kind, compute, brain, fit, labels), onImage)),
+    ),
+    details: { mask: task.maskOrigin, ...describe(compute, brain, fit, found) },
+    warnings,
+  }
+}
+
+function describe(
+  compute: Compute,
+  brain: PreparedBrain,
+  fit: TissueFit,
+  labels: Volume<Uint8Array>,
+): Omit<BrainDetails, 'mask'> {
+  const { samples, channels, offset } = brain
+  const corrected = compute.scratch(() => {
+    const gain = fit.gain().voxels
+    return samples.map((at) => channels[0][at] / gain[at] - offset)
+  })
+  return {
+    contrast: brain.contrast,
+    classes: fit.classes.map((tissue) => ({ ...tissue, mean: tissue.mean.with(0, tissue.mean[0] - offset) })),
+    fractionVolumesMl: fit.totals().map((voxels) => voxels * voxelVolumeMl(brain.mask)),
+    convergence: fit.convergence,
+    histogram: histogramOf(
+      corrected,
+      samples.map((at) => labels.voxels[at] - 1),
+      fit.classes.length,
+    ),
+    noise: brain.noise,
+    priorWeight: fit.prior?.weight,
+    likeness: fit.likeness,
+  }
+}
+
+function intensityWarnings({ mask, channels: [image], offset }: PreparedBrain): string[] {
+  let [notFinite, negative] = [0, 0]
+  for (let at = 0; at < image.length; at++) {
+    if (image[at] >= offset && image[at] < Infinity) continue
+    if (mask.voxels[at] === 0) continue
+    if (Number.isFinite(image[at])) negative++
+    else notFinite++
+  }
+  return [
+    ...(notFinite > 0
+      ? [`${notFinite} voxels in the brain are NaN or infinite, and took their neighbours' labels.`]
+      : []),
+    ...(negative > 0 ? [`${negative} voxels in the brain are negative. They were labelled like any other.`] : []),
+  ]
+}
