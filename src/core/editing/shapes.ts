@@ -1,8 +1,7 @@
 import { connectedComponents } from '../filters/components.ts'
 import { invert, transformPoint, transformVector } from '../volume/affine.ts'
 import { maskOfLabels, type LabelVoxels } from '../volume/labels.ts'
-import { offsetAt, sliceGrid, sliceToVoxel, type Plane } from '../volume/planes.ts'
-import { resampleNearest } from '../volume/resample.ts'
+import { offsetAt, readSlice, sliceSteps, sliceToVoxel, type Plane } from '../volume/planes.ts'
 import { add, dot, norm, perAxis, scale, subtract, type Axis, type Vec3 } from '../volume/vector.ts'
 import { strides, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -68,12 +67,12 @@ export function polygonShape(grid: Grid, { across, down, normal }: Plane, corner
 /** The patch of one value around `seed` in its slice. It does not leak between voxels that touch at a corner. */
 export function patchShape(map: Volume<LabelVoxels>, plane: Plane, seed: Vec3): Shape {
   return (visit) => {
-    const slice = resampleNearest(map, sliceGrid(map, plane, seed[plane.normal]))
+    const slice = readSlice(map, plane, seed[plane.normal])
     const toVoxel = sliceToVoxel(plane, seed[plane.normal])
     const at = offsetAt(slice, transformPoint(invert(toVoxel), seed))
     if (at === undefined) return
     const { ids } = connectedComponents(maskOfLabels(slice, [slice.voxels[at]]))
-    const [start, acrossStep, downStep] = [toVoxel.origin, ...toVoxel.axes].map((index) => dot(strides(map), index))
+    const [start, acrossStep, downStep] = sliceSteps(map, plane, seed[plane.normal])
     const [width, height] = slice.dimensions
     for (let row = 0; row < height; row++) {
       for (let column = 0; column < width; column++) {

@@ -1,7 +1,7 @@
 import { compose, IDENTITY, type Affine } from './affine.ts'
 import { nearestVoxelAxes } from './orientation.ts'
-import { AXES, normalise, perAxis, scale, type Axis, type Vec3 } from './vector.ts'
-import { spacingMm, type Grid } from './volume.ts'
+import { AXES, dot, normalise, perAxis, scale, type Axis, type Vec3 } from './vector.ts'
+import { emptyLike, spacingMm, strides, withVoxels, type Grid, type Volume, type Voxels } from './volume.ts'
 
 export const PLANE_NAMES = ['axial', 'sagittal', 'coronal'] as const
 export type PlaneName = (typeof PLANE_NAMES)[number]
@@ -54,12 +54,32 @@ export function sliceToVoxel({ toVoxel }: Plane, slice: number): Affine {
   return compose(toVoxel, { ...IDENTITY, origin: [0, 0, slice] })
 }
 
-/** One slice as it hangs on screen. Resampling any volume on to it puts that volume where it is in the patient. */
+/** One slice as it hangs on screen. */
 export function sliceGrid(grid: Grid, plane: Plane, slice: number): Grid {
   return {
     dimensions: [grid.dimensions[plane.across], grid.dimensions[plane.down], 1],
     voxelToLps: compose(grid.voxelToLps, sliceToVoxel(plane, slice)),
   }
+}
+
+/** The offset of a slice's first voxel, and the steps to the next column and the next row. */
+export function sliceSteps(grid: Grid, plane: Plane, slice: number): number[] {
+  const { origin, axes } = sliceToVoxel(plane, slice)
+  return [origin, axes[0], axes[1]].map((index) => dot(strides(grid), index))
+}
+
+/** The voxels of `sliceGrid`. Being done for every frame, it steps through them rather than resampling. */
+export function readSlice<Values extends Voxels>(volume: Volume<Values>, plane: Plane, slice: number): Volume<Values> {
+  const grid = sliceGrid(volume, plane, slice)
+  const [width, height] = grid.dimensions
+  const [first, across, down] = sliceSteps(volume, plane, slice)
+  const { voxels } = volume
+  const result = emptyLike(voxels, width * height)
+  for (let row = 0, to = 0; row < height; row++) {
+    for (let column = 0, from = first + row * down; column < width; column++, from += across)
+      result[to++] = voxels[from]
+  }
+  return withVoxels(grid, result)
 }
 
 /** A direction that leans less than 15 degrees towards an axis is not named after it. */

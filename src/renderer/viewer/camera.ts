@@ -20,6 +20,8 @@ const FITTED_SHARE = 0.96
 
 /** Where one slice lies in one view. Screen points are CSS pixels from the view's top left corner. */
 export interface Projection {
+  plane: Plane
+  slice: number
   size: Point
   pixelsPerMm: number
   /** The screen size of a voxel. */
@@ -40,6 +42,8 @@ export function project(grid: Grid, plane: Plane, slice: number, { zoom, panMm }
   const centre = pair((side) => length[side] / 2 + panMm[side] / stepMm[side])
   const toVoxel = sliceToVoxel(plane, slice)
   return {
+    plane,
+    slice,
     size,
     pixelsPerMm,
     voxelPixels,

@@ -1,11 +1,11 @@
 import { channelsOf } from '../../core/volume/colour.ts'
 import type { LabelVoxels } from '../../core/volume/labels.ts'
-import { resampleNearest } from '../../core/volume/resample.ts'
+import { readSlice, type Plane } from '../../core/volume/planes.ts'
 import type { Grid, Volume } from '../../core/volume/volume.ts'
 import { colourAt, packed, type ColourScale } from './colours.ts'
 
 /** Draws on a slice, in a context where its voxel (column, row) is the unit square at that place. */
-export type Overlay = (context: CanvasRenderingContext2D, slice: Grid) => void
+export type Overlay = (context: CanvasRenderingContext2D, plane: Plane, slice: number) => void
 
 export interface LabelStyle {
   /** The colour of each value that is shown. */
@@ -15,7 +15,7 @@ export interface LabelStyle {
 }
 
 export function labelOverlay(map: Volume<LabelVoxels>, style: LabelStyle): Overlay {
-  return (context, slice) => drawLabels(context, resampleNearest(map, slice), style)
+  return (context, plane, slice) => drawLabels(context, readSlice(map, plane, slice), style)
 }
 
 export function drawLabels(context: CanvasRenderingContext2D, slice: Volume<LabelVoxels>, style: LabelStyle): void {
@@ -44,9 +44,10 @@ export function heatOverlay(map: Volume, { scale, range: [low, high], shown, opa
   const palette = Uint32Array.from({ length: 256 }, (_, step) =>
     packed(colourAt(scale, step / 255), opacity * fade(step)),
   )
-  return (context, slice) => {
-    const { voxels } = resampleNearest(map, slice)
-    drawPixels(context, slice, (pixels) => {
+  return (context, plane, slice) => {
+    const values = readSlice(map, plane, slice)
+    const { voxels } = values
+    drawPixels(context, values, (pixels) => {
       for (let offset = 0; offset < pixels.length; offset++) {
         const value = voxels[offset]
         if (!(shown ? value >= shown[0] && value <= shown[1] : Math.abs(value) > 0)) continue

@@ -52,6 +52,7 @@ export class SliceViewport {
   readonly #viewport: StackViewport
   readonly #listening = new AbortController()
   #frame?: Frame
+  #camera?: string
 
   constructor(element: HTMLDivElement) {
     const viewportId = crypto.randomUUID()
@@ -73,7 +74,12 @@ export class SliceViewport {
       const { LINEAR, NEAREST } = Enums.InterpolationType
       viewport.setProperties({ interpolationType: frame.smooth ? LINEAR : NEAREST })
     }
-    viewport.setCamera({ scale: Math.min(...voxelPixels) * devicePixelRatio, focalPoint: [...centre, 0] })
+    // Setting the camera makes the browser lay out the page, which scrolling and brushing can do without.
+    const camera = String([width, height, voxelPixels, centre])
+    if (camera !== this.#camera) {
+      viewport.setCamera({ scale: Math.min(...voxelPixels) * devicePixelRatio, focalPoint: [...centre, 0] })
+    }
+    this.#camera = camera
     this.#frame = frame
     viewport.render()
   }
@@ -87,7 +93,8 @@ export class SliceViewport {
   #drawOverlays(): void {
     if (!this.#frame) return
     const context = this.#viewport.canvas.getContext('2d')!
-    for (const draw of this.#frame.overlays) draw(context, this.#frame.grey)
+    const { overlays, projection } = this.#frame
+    for (const draw of overlays) draw(context, projection.plane, projection.slice)
   }
 }
 

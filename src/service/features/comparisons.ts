@@ -19,6 +19,9 @@ const consensusSchema = z.object({
   storeOn: z.string().optional(),
 })
 
+/** Enough for the folds of a brain, and few enough to turn on software GL. */
+const TRIANGLES = 200_000
+
 export default defineFeature(({ jobs }) => {
   let meshing = new AbortController()
   return new Hono()
@@ -42,7 +45,7 @@ export default defineFeature(({ jobs }) => {
             labels: await job.labels(id),
             reference: reference ? await job.labels(reference) : undefined,
           }
-          await job.run<typeof mesh>('mesh', { ...sources, pairs, out })
+          await job.run<typeof mesh>('mesh', { ...sources, pairs, triangles: TRIANGLES, out })
           return c.body(await readFile(out))
         },
         { lane: 'surfaces', signal: AbortSignal.any([meshing.signal, c.req.raw.signal]) },

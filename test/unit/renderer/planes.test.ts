@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compose, rotation, scaling } from '../../../src/core/volume/affine.ts'
 import { canonicalGrid } from '../../../src/core/volume/orientation.ts'
-import { directionLetters, planeOf, planesOf, sliceGrid } from '../../../src/core/volume/planes.ts'
+import { directionLetters, planeOf, planesOf, readSlice, sliceGrid } from '../../../src/core/volume/planes.ts'
 import { resampleNearest } from '../../../src/core/volume/resample.ts'
 import { distance } from '../../../src/core/volume/vector.ts'
 import { FITTED, panned, project, roundLength, zoomed } from '../../../src/renderer/viewer/camera.ts'
@@ -40,7 +40,8 @@ test('the voxel that is drawn at a point of the screen is the one that a click t
       const volume = numbered(grid)
       for (const plane of planesOf(grid)) {
         const slice = seed % grid.dimensions[plane.normal]
-        const { voxels, dimensions } = resampleNearest(volume, sliceGrid(grid, plane, slice))
+        const { voxels, dimensions } = readSlice(volume, plane, slice)
+        expect(voxels).toEqual(resampleNearest(volume, sliceGrid(grid, plane, slice)).voxels)
         const view = project(grid, plane, slice, { zoom: 1.7, panMm: [3, -2] }, [500, 300])
         const [column, row] = [seed % dimensions[0], seed % dimensions[1]]
         const screen = [column, row].map(

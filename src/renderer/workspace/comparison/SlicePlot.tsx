@@ -3,6 +3,7 @@ import { AreaChart } from '@mantine/charts'
 import { Button, Group, Text } from '@mantine/core'
 import { useDebouncedValue } from '@mantine/hooks'
 import { useMemo, type ReactNode } from 'react'
+import { ReferenceLine } from 'recharts'
 import { disagreementPerSlice } from '../../../core/metrics/slices.ts'
 import { voxelVolumeMl } from '../../../core/volume/volume.ts'
 import { useWorkspace } from '../store.ts'
@@ -22,7 +23,6 @@ const SERIES = (['onlyReference', 'onlyTest'] as const).map((name) => ({
 
 export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
   const plane = useWorkspace((state) => state.plane)
-  const slice = useWorkspace((state) => state.cursor[plane.normal])
   const a = useWorkspace((state) => state.documents.get(reference.id)?.map)
   const b = useWorkspace((state) => state.documents.get(test.id)?.map)
   const [edits] = useDebouncedValue(
@@ -69,14 +69,21 @@ export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
           valueFormatter={formatValue}
           xAxisProps={{ minTickGap: 24 }}
           yAxisProps={{ width: 'auto' }}
-          referenceLines={[{ x: slice + 1, color: 'gray.3' }]}
           areaChartProps={{
             title: 'Click to go to a slice',
             style: { cursor: 'pointer' },
             onClick: ({ activeLabel }) => activeLabel !== undefined && goTo(Number(activeLabel) - 1),
           }}
-        />
+        >
+          <SliceMarker />
+        </AreaChart>
       )}
     </section>
   )
+}
+
+/** By itself, so that scrolling does not draw the whole plot again. */
+function SliceMarker(): ReactNode {
+  const slice = useWorkspace(({ cursor, plane }) => cursor[plane.normal])
+  return <ReferenceLine x={slice + 1} stroke="var(--mantine-color-gray-3)" />
 }

@@ -3,9 +3,8 @@ import type { LabelPair } from '../../../core/metrics/pairing.ts'
 import { pairOfValue } from '../../../core/metrics/slices.ts'
 import { transformPoint } from '../../../core/volume/affine.ts'
 import { maskAbove, type LabelVoxels } from '../../../core/volume/labels.ts'
-import { sliceGrid, type Plane } from '../../../core/volume/planes.ts'
-import { resampleNearest } from '../../../core/volume/resample.ts'
-import { indexOfOffset, withVoxels, type Grid, type Mask, type Volume } from '../../../core/volume/volume.ts'
+import { readSlice, sliceGrid, type Plane } from '../../../core/volume/planes.ts'
+import { indexOfOffset, withVoxels, type Mask, type Volume } from '../../../core/volume/volume.ts'
 import { drawLabels, type Overlay } from '../../viewer/overlays.ts'
 import { jumpTo, showSlice } from '../navigation.ts'
 
@@ -22,10 +21,10 @@ type Labels = Volume<LabelVoxels>
 const { both, onlyReference, onlyTest, conflict } = DIFFERENCES
 
 /** Gives each voxel of a slice the value of its kind in `DIFFERENCES`, or zero. */
-function differences(reference: Labels, test: Labels, pairs: LabelPair[]): (slice: Grid) => Mask {
+function differences(reference: Labels, test: Labels, pairs: LabelPair[]): (plane: Plane, slice: number) => Mask {
   const [referencePair, testPair] = [pairOfValue(pairs, 'reference'), pairOfValue(pairs, 'test')]
-  return (slice) => {
-    const [a, b] = [reference, test].map((map) => resampleNearest(map, slice).voxels)
+  return (plane, slice) => {
+    const [a, b] = [reference, test].map((map) => readSlice(map, plane, slice).voxels)
     const kinds = new Uint8Array(a.length)
     for (let offset = 0; offset < kinds.length; offset++) {
       const first = referencePair[a[offset]]
@@ -33,7 +32,7 @@ function differences(reference: Labels, test: Labels, pairs: LabelPair[]): (slic
       if (first === 0 && second === 0) continue
       kinds[offset] = (first === second ? both : second === 0 ? onlyReference : first === 0 ? onlyTest : conflict).value
     }
-    return withVoxels(slice, kinds)
+    return withVoxels(sliceGrid(reference, plane, slice), kinds)
   }
 }
 
@@ -41,8 +40,8 @@ export function differenceOverlay(reference: Labels, test: Labels, pairs: LabelP
   const kindsIn = differences(reference, test, pairs)
   const coloursOf = (...kinds: (typeof both)[]): Map<number, string> =>
     new Map(kinds.map(({ value, colour }) => [value, colour]))
-  return (context, slice) => {
-    const kinds = kindsIn(slice)
+  return (context, plane, slice) => {
+    const kinds = kindsIn(plane, slice)
     // Agreement is faint, so that the eye goes to the rest.
     drawLabels(context, kinds, { colours: coloursOf(both), fillOpacity: 0.25, outline: false })
     drawLabels(context, kinds, {
@@ -61,7 +60,7 @@ export function showDisagreement(
   plane: Plane,
   slice: number,
 ): void {
-  const kinds = differences(reference, test, pairs)(sliceGrid(reference, plane, slice))
+  const kinds = differences(reference, test, pairs)(plane, slice)
   const patch = largestComponent(maskAbove(kinds, both.value)).voxels
   const offsets = Array.from(patch.keys().filter((offset) => patch[offset] !== 0))
   if (offsets.length === 0) showSlice(plane, slice)

@@ -1,8 +1,7 @@
 import { Slider } from '@mantine/core'
 import { useElementSize } from '@mantine/hooks'
 import { useMemo, useRef, type ReactNode } from 'react'
-import { sliceGrid, type Plane } from '../../../core/volume/planes.ts'
-import { resampleNearest } from '../../../core/volume/resample.ts'
+import { readSlice, type Plane } from '../../../core/volume/planes.ts'
 import { OrientationLetters, ScaleBar } from '../../viewer/Annotations.tsx'
 import { FITTED, project } from '../../viewer/camera.ts'
 import type { Overlay } from '../../viewer/overlays.ts'
@@ -47,7 +46,7 @@ export function PlaneView({ view, plane, overlays, onPress, controls, children, 
   // On whole pixels the canvas is not stretched, and agrees with the pointer to the pixel.
   const [width, height] = [exact.width, exact.height].map(Math.round)
 
-  const values = useMemo(() => resampleNearest(image, sliceGrid(image, plane, slice)), [image, plane, slice])
+  const values = useMemo(() => readSlice(image, plane, slice), [image, plane, slice])
   const inverted = Boolean(series.invertedDisplay)
   const grey = useMemo(() => windowed(values, window, inverted), [values, window, inverted])
   const projection = useMemo(
