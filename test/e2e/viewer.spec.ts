@@ -247,9 +247,8 @@ test('a mask stored upside down, or drawn on another series, lands on the same a
   const slices = (await stored(app, seriesIds[0])).map(([, , k]) => k)
   expect([Math.min(...slices), Math.max(...slices)]).toEqual([6, 12])
 
-  await page.evaluate((id) => (location.hash = `series/${id}`), seriesIds[1])
+  await page.getByLabel('Series', { exact: true }).selectOption('t2')
   await expect(page.getByText('On t1')).toBeVisible()
-  await page.getByRole('button', { name: /^drawn/ }).click()
   await expect(page.getByText(/Drawn on another series/)).toBeVisible()
   await expect
     .poll(() => pixels(stage(page, 'Coronal'), like(RED)))

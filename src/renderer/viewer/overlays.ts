@@ -1,8 +1,9 @@
 import { channelsOf } from '../../core/volume/colour.ts'
 import type { LabelVoxels } from '../../core/volume/labels.ts'
-import { readSlice, type Plane } from '../../core/volume/planes.ts'
+import type { Plane } from '../../core/volume/planes.ts'
 import type { Grid, Volume } from '../../core/volume/volume.ts'
 import { colourAt, packed, type ColourScale } from './colours.ts'
+import { sharedSlice } from './shared-slice.ts'
 
 /** Draws on a slice, in a context where its voxel (column, row) is the unit square at that place. */
 export type Overlay = (context: CanvasRenderingContext2D, plane: Plane, slice: number) => void
@@ -15,7 +16,7 @@ export interface LabelStyle {
 }
 
 export function labelOverlay(map: Volume<LabelVoxels>, style: LabelStyle): Overlay {
-  return (context, plane, slice) => drawLabels(context, readSlice(map, plane, slice), style)
+  return (context, plane, slice) => drawLabels(context, sharedSlice(map, plane, slice), style)
 }
 
 export function drawLabels(context: CanvasRenderingContext2D, slice: Volume<LabelVoxels>, style: LabelStyle): void {
@@ -45,7 +46,7 @@ export function heatOverlay(map: Volume, { scale, range: [low, high], shown, opa
     packed(colourAt(scale, step / 255), opacity * fade(step)),
   )
   return (context, plane, slice) => {
-    const values = readSlice(map, plane, slice)
+    const values = sharedSlice(map, plane, slice)
     const { voxels } = values
     drawPixels(context, values, (pixels) => {
       for (let offset = 0; offset < pixels.length; offset++) {

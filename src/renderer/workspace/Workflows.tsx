@@ -9,13 +9,13 @@ const WORKFLOWS = Object.values(
 )
 
 /** A tab for each folder in `renderer/workflows`. The panels stay mounted, so that they keep their settings. */
-export function Workflows({ hidden }: { hidden: boolean }): ReactNode {
+export function Workflows(): ReactNode {
   const series = useWorkspace((state) => state.series)
   const shown = usePreferences((state) => state.workflowsShown)
   if (WORKFLOWS.length === 0) return null
   const first = WORKFLOWS.find(({ suits }) => suits?.(series)) ?? WORKFLOWS[0]
   return (
-    <aside className={classes.side} aria-label="Automatic segmentation" hidden={hidden || !shown}>
+    <aside className={classes.side} aria-label="Automatic segmentation" hidden={!shown}>
       <Tabs defaultValue={first.title} keepMountedMode="display-none" className={classes.tabs}>
         <Tabs.List grow>
           {WORKFLOWS.map(({ title, icon: Picture }) => (

@@ -1,5 +1,5 @@
 import { Alert, Center, Loader } from '@mantine/core'
-import { useEffect, useState, type ReactNode } from 'react'
+import { Activity, useEffect, useState, type ReactNode } from 'react'
 import { withVoxels } from '../../core/volume/volume.ts'
 import { fetchSeriesVoxels, useSeries } from '../api/library.ts'
 import { ComparisonScreen } from './comparison/ComparisonScreen.tsx'
@@ -13,7 +13,7 @@ import { useShortcuts } from './tools/shortcuts.ts'
 import { Toolbar } from './tools/Toolbar.tsx'
 import { useHeatLoading } from './views/layers.ts'
 import { Planes } from './views/Planes.tsx'
-import { SeriesWarnings } from './Warnings.tsx'
+import { SeriesWarnings } from './SeriesWarnings.tsx'
 import { Workflows } from './Workflows.tsx'
 import classes from './workspace.module.css'
 
@@ -66,7 +66,10 @@ function OpenSeries({ segmentationId }: Pick<Props, 'segmentationId'>): ReactNod
       <Toolbar />
       <SeriesWarnings />
       <div className={classes.body}>
-        <Workflows hidden={comparison !== undefined} />
+        {/* Behind a comparison the panels keep their settings, and ask nothing of the solver. */}
+        <Activity mode={comparison ? 'hidden' : 'visible'}>
+          <Workflows />
+        </Activity>
         {comparison ? (
           <ComparisonScreen comparison={comparison} />
         ) : (

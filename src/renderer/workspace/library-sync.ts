@@ -12,7 +12,7 @@ const WINDOW_PAUSE_MS = 400
 
 /** Nothing until every list has come. */
 const combine = (lists: { data?: Segmentation[] }[]): Segmentation[] | undefined =>
-  lists.every(({ data }) => data) ? lists.flatMap(({ data }) => data!) : undefined
+  lists.length > 0 && lists.every(({ data }) => data) ? lists.flatMap(({ data }) => data!) : undefined
 
 /** Keeps the workspace's records as the library has them, and the library's window as the workspace has it. */
 export function useLibrarySync(firstShown?: string): void {
@@ -21,7 +21,7 @@ export function useLibrarySync(firstShown?: string): void {
   useEffect(() => series && update({ series }), [series])
 
   const hidden = useIdentityHidden()
-  const ids = useStudySeries(studyId).data?.map((one) => one.id) ?? [id]
+  const ids = useStudySeries(studyId).data?.map((one) => one.id) ?? []
   const segmentations = useQueries({
     queries: ids.map((one) => ({
       queryKey: ['library', 'segmentations', one],

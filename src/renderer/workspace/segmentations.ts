@@ -124,7 +124,7 @@ export function adoptSegmentations(segmentations: Segmentation[], asked?: string
   const broken = gone(state.comparison?.reference) || gone(state.comparison?.test)
   update({ segmentations, ...(broken && { comparison: undefined, enlarged: undefined }) })
   if (!state.activeId || gone(state.activeId))
-    selectSegmentation((own.find(({ id }) => id === asked) ?? own.at(-1))?.id)
+    selectSegmentation((segmentations.find(({ id }) => id === asked) ?? own.at(-1))?.id)
   else if (arrived && !isEditTool(state.tool) && !state.comparison) selectSegmentation(arrived.id)
 }
 

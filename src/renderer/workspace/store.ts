@@ -1,8 +1,9 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { LabelPair } from '../../core/metrics/pairing.ts'
+import { invert, transformPoint } from '../../core/volume/affine.ts'
 import type { Label } from '../../core/volume/labels.ts'
-import { planesOf, type Plane, type PlaneName } from '../../core/volume/planes.ts'
+import { offsetAt, planesOf, type Plane, type PlaneName } from '../../core/volume/planes.ts'
 import { perAxis, type Vec3 } from '../../core/volume/vector.ts'
 import type { Volume, Voxels } from '../../core/volume/volume.ts'
 import type { Segmentation, Series } from '../api/library.ts'
@@ -97,8 +98,12 @@ export interface WorkspaceState {
 export const useWorkspace = create(() => ({}) as WorkspaceState)
 export const { getState: workspace, setState: update } = useWorkspace
 
+/** Another series of the same study opens at the place where the last was left. */
+let left: { studyId: string; pointLps: Vec3 } | undefined
+
 export function openWorkspace(series: Series, image: Volume): void {
   const planes = planesOf(image)
+  const index = left?.studyId === series.studyId ? transformPoint(invert(image.voxelToLps), left.pointLps) : undefined
   const window = series.window ?? series.defaultWindow
   const state: WorkspaceState = {
     series,
@@ -108,7 +113,9 @@ export function openWorkspace(series: Series, image: Volume): void {
     documents: new Map(),
     drawn: 0,
     edits: 0,
-    cursor: perAxis((axis) => image.dimensions[axis] >> 1),
+    cursor: perAxis((axis) =>
+      index && offsetAt(image, index) !== undefined ? Math.round(index[axis]) : image.dimensions[axis] >> 1,
+    ),
     plane: planes[0],
     cameras: {},
     window,
@@ -126,6 +133,8 @@ export function openWorkspace(series: Series, image: Volume): void {
 
 /** Lets go of the voxels. */
 export function closeWorkspace(): void {
+  const { series, cursor } = workspace()
+  if (series) left = { studyId: series.studyId, pointLps: transformPoint(series.grid.voxelToLps, cursor) }
   update({} as WorkspaceState, true)
 }
 

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import type { Comparison, LabelComparison } from '../../../core/metrics/comparison.ts'
 import { formatFigure, metricsIn, type MetricDefinition } from '../../../core/metrics/definitions.ts'
 import type { LabelPair } from '../../../core/metrics/pairing.ts'
+import { Warnings } from '../../controls/Warnings.tsx'
 import type { SavedQuery } from '../editing/use-saved-query.ts'
 import { useWorkspace } from '../store.ts'
 import { lengthUnit } from '../units.ts'
-import { Warnings } from '../Warnings.tsx'
 import classes from './comparison.module.css'
 import { focusOn } from './sides.ts'
 
@@ -34,7 +34,7 @@ export function FiguresTable({
   const scale = unscaled ? ['The image has no scale: a pixel counts as 1 mm, and 1,000 pixels as 1 ml.'] : []
   return (
     <section className={classes.figures} aria-label="Figures" aria-busy={updating}>
-      <Warnings messages={[...data.warnings, ...scale]} />
+      <Warnings warnings={[...data.warnings, ...scale]} />
       <Table className={classes.table} horizontalSpacing={6} verticalSpacing={4} highlightOnHover stickyHeader>
         <Table.Thead>
           <Table.Tr>

@@ -7,7 +7,7 @@ import { changeComparison, type Side, type Sides } from './sides.ts'
 const OTHER = { reference: 'test', test: 'reference' } as const
 
 /** Takes a label out of its pair, and puts it with `partner` of the other side, or by itself. */
-export function rematch(pairs: LabelPair[], side: Side, value: number, partner?: number): LabelPair[] {
+function rematch(pairs: LabelPair[], side: Side, value: number, partner?: number): LabelPair[] {
   const other = OTHER[side]
   const moved = pairs.map((pair) => {
     const rest = pair[side].filter((kept) => kept !== value)

@@ -5,12 +5,12 @@ import { useState, type ReactNode } from 'react'
 import type { LabelAgreement } from '../../../core/metrics/consensus.ts'
 import { changing } from '../../api/client.ts'
 import type { Segmentation } from '../../api/library.ts'
+import { Warnings } from '../../controls/Warnings.tsx'
 import { editsSaved } from '../editing/label-document.ts'
 import { useSavedQuery } from '../editing/use-saved-query.ts'
 import { requestConsensus } from '../requests.ts'
 import { openComparison } from '../segmentations.ts'
 import { useWorkspace, workspace } from '../store.ts'
-import { Warnings } from '../Warnings.tsx'
 import classes from './comparison.module.css'
 
 const FEWEST = 3
@@ -73,7 +73,7 @@ function Agreement({
       {updating && <Loader size="sm" color="gray" mx="auto" my="xl" role="status" aria-label="Finding the consensus" />}
       {data && label && (
         <>
-          <Warnings messages={data.warnings} />
+          <Warnings warnings={data.warnings} />
           <NativeSelect
             size="xs"
             w="16rem"

@@ -3,9 +3,10 @@ import type { LabelPair } from '../../../core/metrics/pairing.ts'
 import { pairOfValue } from '../../../core/metrics/slices.ts'
 import { transformPoint } from '../../../core/volume/affine.ts'
 import { maskAbove, type LabelVoxels } from '../../../core/volume/labels.ts'
-import { readSlice, sliceGrid, type Plane } from '../../../core/volume/planes.ts'
+import { sliceGrid, type Plane } from '../../../core/volume/planes.ts'
 import { indexOfOffset, withVoxels, type Mask, type Volume } from '../../../core/volume/volume.ts'
 import { drawLabels, type Overlay } from '../../viewer/overlays.ts'
+import { sharedSlice } from '../../viewer/shared-slice.ts'
 import { jumpTo, showSlice } from '../navigation.ts'
 
 /** Blue against orange can be told apart with any common colour vision. */
@@ -24,7 +25,7 @@ const { both, onlyReference, onlyTest, conflict } = DIFFERENCES
 function differences(reference: Labels, test: Labels, pairs: LabelPair[]): (plane: Plane, slice: number) => Mask {
   const [referencePair, testPair] = [pairOfValue(pairs, 'reference'), pairOfValue(pairs, 'test')]
   return (plane, slice) => {
-    const [a, b] = [reference, test].map((map) => readSlice(map, plane, slice).voxels)
+    const [a, b] = [reference, test].map((map) => sharedSlice(map, plane, slice).voxels)
     const kinds = new Uint8Array(a.length)
     for (let offset = 0; offset < kinds.length; offset++) {
       const first = referencePair[a[offset]]

@@ -1,7 +1,15 @@
 import { notifications } from '@mantine/notifications'
 import type { Pen } from '../../../core/editing/paint.ts'
 import { Stroke, type Edit } from '../../../core/editing/stroke.ts'
-import { activeDocument, activeLabel, activeSegmentation, preferences, update, workspace } from '../store.ts'
+import {
+  activeDocument,
+  activeLabel,
+  activeSegmentation,
+  preferences,
+  update,
+  workspace,
+  type WorkspaceState,
+} from '../store.ts'
 import type { LabelDocument } from './label-document.ts'
 
 /** Hears of each finished edit, undo and redo. */
@@ -22,6 +30,13 @@ export function tell(message: string): void {
   notifications.show({ id: 'editing', message, color: 'gray' })
 }
 
+/** Those that are hidden, or left out by narrowing a comparison to one structure. */
+function unseenLabels(state: WorkspaceState): number[] {
+  const focus = state.comparison?.focus?.[state.activeId === state.comparison.test ? 'test' : 'reference']
+  const values = activeSegmentation(state)!.labels.map(({ value }) => value)
+  return values.filter((value) => state.hidden.has(value) || (focus && !focus.includes(value)))
+}
+
 /** Begins an edit of the active segmentation, or tells the user why there can be none. */
 export function beginEdit(busy: 'stroke' | 'operation', label = activeLabel(workspace())): Editing | undefined {
   const state = workspace()
@@ -29,13 +44,14 @@ export function beginEdit(busy: 'stroke' | 'operation', label = activeLabel(work
   if (!activeSegmentation(state)) return void tell('Select a segmentation, or start a new one, to draw on.')
   if (state.busy || !document) return undefined
   if (!label) return void tell('Add a label to draw with.')
+  const unseen = unseenLabels(state)
   if (state.locked.has(label.value)) return void tell(`${label.name} is locked.`)
-  if (state.hidden.has(label.value)) return void tell(`${label.name} is hidden. Show it to edit it.`)
+  if (unseen.includes(label.value)) return void tell(`${label.name} is hidden. Show it to edit it.`)
 
   document.makeRoomFor(label.value)
   const stroke = new Stroke(document.map.voxels)
   // What cannot be seen is never changed.
-  const protectedLabels = new Set([...state.locked, ...state.hidden])
+  const protectedLabels = new Set([...state.locked, ...unseen])
   update({ busy, labelsShown: true })
   return {
     document,

@@ -3,11 +3,12 @@ import { useDisclosure } from '@mantine/hooks'
 import type { ReactNode } from 'react'
 import { reporting } from '../../shell/notify.ts'
 import { updateSegmentation, useSeries, type Segmentation } from '../../api/library.ts'
+import { Warnings } from '../../controls/Warnings.tsx'
 import { ExportDialog } from '../../export/ExportDialog.tsx'
 import { editsSaved } from '../editing/label-document.ts'
 import { compareWith, copyToEdit } from '../segmentations.ts'
 import { isEditTool, useWorkspace } from '../store.ts'
-import { Warnings, warningsOf } from '../Warnings.tsx'
+import { warningsOf } from '../SeriesWarnings.tsx'
 
 /** What can be done with the selected segmentation, and what the user should know of it. */
 export function ActiveSegmentation({ segmentation }: { segmentation: Segmentation }): ReactNode {
@@ -30,7 +31,7 @@ export function ActiveSegmentation({ segmentation }: { segmentation: Segmentatio
   return (
     <Stack gap={6} mt={6}>
       <Warnings
-        messages={[...(foreign ? placement : []), ...warnings.filter((text) => !warningsOf(open).includes(text))]}
+        warnings={[...(foreign ? placement : []), ...warnings.filter((text) => !warningsOf(open).includes(text))]}
       />
       {foreign && (
         <Button size="compact-xs" variant="default" onClick={() => reporting('No copy was made', copyToEdit(id))}>

@@ -1,5 +1,8 @@
 import { Button, Checkbox, Group, NativeSelect, Slider, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { useStudySeries } from '../../api/library.ts'
+import { openSeries } from '../../shell/navigation.ts'
+import { seriesName, useIdentityHidden } from '../../shell/privacy.ts'
 import { NumberField } from '../NumberField.tsx'
 import {
   activeSegmentation,
@@ -88,6 +91,27 @@ function setWindow(width: number, level: number): void {
   update({ window: { lower: level - width / 2, upper: level + width / 2 } })
 }
 
+/** Opens another series of the study, at the same place and with the same segmentation on it. */
+function SeriesChoice(): ReactNode {
+  const { id, studyId } = useWorkspace((state) => state.series)
+  const activeId = useWorkspace((state) => state.activeId)
+  const hidden = useIdentityHidden()
+  const choices = useStudySeries(studyId).data?.map((series) => ({
+    value: series.id,
+    label: seriesName(series, hidden),
+  }))
+  if (!choices || choices.length < 2) return null
+  return (
+    <NativeSelect
+      size="xs"
+      aria-label="Series"
+      data={choices}
+      value={id}
+      onChange={({ target }) => openSeries(target.value, activeId)}
+    />
+  )
+}
+
 export function ImageDisplay(): ReactNode {
   const { lower, upper } = useWorkspace((state) => state.window)
   const series = useWorkspace((state) => state.series)
@@ -95,6 +119,7 @@ export function ImageDisplay(): ReactNode {
   return (
     <Section title="Image">
       <Stack gap="xs">
+        <SeriesChoice />
         <Group gap={6} wrap="nowrap">
           <NumberField
             aria-label="Window width"

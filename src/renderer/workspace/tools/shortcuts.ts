@@ -61,14 +61,20 @@ export const SHORTCUTS: Shortcut[] = [
 ]
 
 /** Places where keys mean something else. */
-const TYPING = 'textarea, select, input:not([type=checkbox], [type=radio]), [role=menu], [aria-modal=true]'
+const TYPING = 'textarea, input:not([type=checkbox], [type=radio]), [role=menu], [aria-modal=true]'
 
 export function useShortcuts(): void {
+  // Over a view, Ctrl+wheel and a pinch zoom the picture and not the page. React's own listeners are passive.
+  useWindowEvent(
+    'wheel',
+    (event) => (event.target as Element).closest('[role=application]') && event.preventDefault(),
+    { passive: false },
+  )
   useWindowEvent('keydown', (event) => {
     const target = event.target as Element
     if (event.defaultPrevented || target.closest(TYPING)) return
     if (event.key === 'Enter' && !workspace().polygon) return
-    if (event.key.startsWith('Arrow') && target.matches('input')) return
+    if (event.key.startsWith('Arrow') && target.matches('input, select')) return
     // AltGr, which many keyboards need for brackets, arrives as Ctrl with Alt.
     const command = (event.ctrlKey && !event.altKey) || event.metaKey
     const pressed = `${command ? `ctrl+${event.shiftKey ? 'shift+' : ''}` : ''}${event.key}`.toLowerCase()

@@ -1,10 +1,11 @@
 import { Slider } from '@mantine/core'
 import { useElementSize } from '@mantine/hooks'
 import { useMemo, useRef, type ReactNode } from 'react'
-import { readSlice, type Plane } from '../../../core/volume/planes.ts'
+import type { Plane } from '../../../core/volume/planes.ts'
 import { OrientationLetters, ScaleBar } from '../../viewer/Annotations.tsx'
 import { FITTED, project } from '../../viewer/camera.ts'
 import type { Overlay } from '../../viewer/overlays.ts'
+import { sharedSlice } from '../../viewer/shared-slice.ts'
 import { windowed } from '../../viewer/slice-viewport.ts'
 import { SliceCanvas } from '../../viewer/SliceCanvas.tsx'
 import classes from '../../viewer/viewer.module.css'
@@ -46,7 +47,7 @@ export function PlaneView({ view, plane, overlays, onPress, controls, children, 
   // On whole pixels the canvas is not stretched, and agrees with the pointer to the pixel.
   const [width, height] = [exact.width, exact.height].map(Math.round)
 
-  const values = useMemo(() => readSlice(image, plane, slice), [image, plane, slice])
+  const values = useMemo(() => sharedSlice(image, plane, slice), [image, plane, slice])
   const inverted = Boolean(series.invertedDisplay)
   const grey = useMemo(() => windowed(values, window, inverted), [values, window, inverted])
   const projection = useMemo(

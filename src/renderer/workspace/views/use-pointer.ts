@@ -1,4 +1,12 @@
-import { useEffect, useEffectEvent, useRef, type DOMAttributes, type PointerEvent, type RefObject } from 'react'
+import {
+  useEffect,
+  useEffectEvent,
+  useRef,
+  type DOMAttributes,
+  type PointerEvent,
+  type RefObject,
+  type WheelEvent,
+} from 'react'
 import type { Plane } from '../../../core/volume/planes.ts'
 import { FITTED, zoomed, type Point, type Projection } from '../../viewer/camera.ts'
 import { moveCursor, scrollSlices, setCamera } from '../navigation.ts'
@@ -40,8 +48,7 @@ export function usePointer(
     gesture.current = undefined
     finished?.end?.()
   }
-  const onWheel = useEffectEvent((event: WheelEvent) => {
-    event.preventDefault()
+  const onWheel = (event: WheelEvent): void => {
     // With Shift held, browsers turn the wheel sideways.
     const delta = event.deltaY || (event.shiftKey ? event.deltaX : 0)
     if (event.ctrlKey || event.metaKey) {
@@ -52,17 +59,10 @@ export function usePointer(
     if (Math.abs(scrolled.current) < PIXELS_PER_SLICE) return
     scrollSlices(plane, Math.sign(scrolled.current) * Math.max(1, Math.round(Math.abs(delta) / PIXELS_PER_NOTCH)))
     scrolled.current = 0
-  })
+  }
+  // A view may go away in mid-stroke.
   const onRemoval = useEffectEvent(release)
-  // React's wheel listeners are passive, and could not keep Ctrl+wheel from zooming the page.
-  useEffect(() => {
-    const listening = new AbortController()
-    stage.current!.addEventListener('wheel', (event) => onWheel(event), { passive: false, signal: listening.signal })
-    return () => {
-      listening.abort()
-      onRemoval()
-    }
-  }, [stage])
+  useEffect(() => () => onRemoval(), [])
 
   if (!projection) return {}
   return {
@@ -81,6 +81,7 @@ export function usePointer(
       const merged = event.nativeEvent.getCoalescedEvents()
       for (const step of merged.length > 1 ? merged.map(pointerOf) : [pointer]) gesture.current.move?.(step)
     },
+    onWheel,
     onLostPointerCapture: release,
     onPointerUp: release,
     onPointerLeave: () => update({ hover: undefined }),

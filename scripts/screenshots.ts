@@ -1,0 +1,94 @@
+// Makes the pictures in docs/images from the generated demo scans. Build first.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import type { Locator, Page } from '@playwright/test'
+import { launchBrowser } from './browser.ts'
+import { startServe } from './served.ts'
+
+const IMAGES = resolve(import.meta.dirname, '../docs/images')
+/** The pictures, the surfaces and the plot draw a few frames after their data arrive. */
+const SETTLE_MS = 2500
+
+const button = (page: Page, name: string): Locator => page.getByRole('button', { name, exact: true })
+
+async function capture(page: Page, name: string): Promise<void> {
+  await page.waitForTimeout(SETTLE_MS)
+  await page.waitForFunction(`!document.querySelector('.mantine-Loader-root')`)
+  await page.waitForTimeout(SETTLE_MS)
+  const session = await page.context().newCDPSession(page)
+  const { data } = await session.send('Page.captureScreenshot', { format: 'webp', quality: 82 })
+  writeFileSync(join(IMAGES, `${name}.webp`), data, 'base64')
+}
+
+async function segment(page: Page, seriesId: string, workflow: string): Promise<void> {
+  await page.evaluate(`location.hash = 'series/${seriesId}'`)
+  await page.getByRole('tab', { name: workflow }).click()
+  await page
+    .getByRole('tabpanel')
+    .getByRole('button', { name: /^Segment/ })
+    .first()
+    .click()
+  await page.getByRole('button', { name: /automatic$/, pressed: true }).waitFor()
+}
+
+/** The middle of the knee is its notch, where there is little cartilage to see. */
+async function goToCondyle(page: Page): Promise<void> {
+  const coronal = page.getByRole('application', { name: /^Coronal/ })
+  const { width, height } = (await coronal.boundingBox())!
+  await coronal.click({ position: { x: width / 2 + 0.15 * height, y: 0.47 * height } })
+  await page.getByRole('application', { name: /^Sagittal/ }).focus()
+  await page.mouse.move(0, 0)
+}
+
+async function knee(page: Page, seriesId: string): Promise<void> {
+  await segment(page, seriesId, 'Knee')
+  await goToCondyle(page)
+  await capture(page, 'knee')
+
+  await button(page, 'Compare').click()
+  await page.getByRole('menuitem').click()
+  await page.getByRole('application', { name: /^Difference/ }).hover()
+  await page.keyboard.down('Control')
+  await page.mouse.wheel(0, -300)
+  await page.keyboard.up('Control')
+  await page.mouse.move(0, 0)
+  await capture(page, 'comparison')
+  await button(page, 'Close the comparison').click()
+
+  await button(page, 'Hide automatic segmentation').click()
+  await page.getByRole('application', { name: /^Sagittal/ }).hover()
+  for (const key of 'lo2t') await page.keyboard.press(key)
+  await page.mouse.move(600, 440)
+  await capture(page, 'editing')
+  await page.keyboard.press('o')
+  await button(page, 'Show automatic segmentation').click()
+}
+
+const library = mkdtempSync(join(tmpdir(), 'lamina-screenshots-'))
+const served = await startServe(join(library, 'library'))
+const browser = await launchBrowser()
+try {
+  mkdirSync(IMAGES, { recursive: true })
+  for (const which of ['knee', 'head']) await served.api.run('imports/demo', { which })
+  const rows: { id: string; name: string }[] = await served.api.get('series')
+  const idOf = (start: string): string => rows.find(({ name }) => name.startsWith(start))!.id
+  const page = await browser.newPage({ viewport: { width: 1440, height: 810 } })
+  page.setDefaultTimeout(300_000)
+  await page.goto(served.url)
+  await knee(page, idOf('Sagittal'))
+
+  await segment(page, idOf('T1'), 'Brain')
+  await button(page, 'Left view').click()
+  await page.getByRole('application', { name: /^Axial/ }).click({ position: { x: 225, y: 160 } })
+  await page.mouse.move(0, 0)
+  await capture(page, 'brain')
+
+  await button(page, 'Library').click()
+  await page.getByRole('gridcell').filter({ hasText: 'Sagittal' }).click()
+  await capture(page, 'library')
+} finally {
+  await browser.close()
+  await served.stop()
+  rmSync(library, { recursive: true, force: true })
+}
