@@ -28,8 +28,8 @@ const GRID: Grid = {
   },
 }
 /** A defect of full thickness on the medial femoral condyle. */
-const DEFECT = { centre: [21, 3, 1] as Vec3, radiusMm: 6 }
-const SIGNAL = { marrow: 48, cortex: 18, ligament: 38, fat: 74, muscle: 128, cartilage: 175, fluid: 270 }
+const DEFECT = { centre: [21, 3, 1] as Vec3, radiusMm: 7 }
+const SIGNAL = { marrow: 48, cortex: 18, ligament: 38, fat: 74, muscle: 128, cartilage: 175, fluid: 300 }
 const NOISE = 9
 
 /** A right knee drawn from the model, as a fat-suppressed 3D scan with its true labels. It shows no person. */

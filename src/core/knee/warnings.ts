@@ -9,6 +9,9 @@ const WHOLE = 0.9
 export const uncertainSide = (side: Side): string =>
   `The side is uncertain, and was taken to be ${side}. If it is not, say so and run again.`
 
+export const thickSlicesWarning = (grid: Grid): string =>
+  `The slices are ${Math.max(...spacingMm(grid)).toFixed(1)} mm apart, so thickness and denuded area are unreliable.`
+
 /** What a reader of the figures must know: which bones and compartments they lack, and whether thickness holds. */
 export function measurementWarnings(
   grid: Grid,
@@ -25,10 +28,6 @@ export function measurementWarnings(
     const names = partial.map(({ name }) => name.toLowerCase()).join(', ')
     warnings.push(`The scan shows only part of the knee, so the figures are incomplete for: ${names}.`)
   }
-  if (!thicknessReliable) {
-    warnings.push(
-      `The slices are ${Math.max(...spacingMm(grid)).toFixed(1)} mm apart, so thickness and denuded area are unreliable.`,
-    )
-  }
+  if (!thicknessReliable) warnings.push(thickSlicesWarning(grid))
   return warnings
 }

@@ -8,9 +8,10 @@ import { withVoxels, type Volume } from '../../volume/volume.ts'
 const OTHERS = [
   { quantile: 0.15, weight: 0.35 },
   { quantile: 0.55, weight: 0.5 },
-  { quantile: 0.97, weight: 0.15 },
+  { quantile: 0.97, weight: 0.4 },
 ]
-const MOST_PRIOR = 0.98
+/** Lets the intensities show a defect even where every training knee had cartilage. */
+const MOST_PRIOR = 0.9
 
 export interface Classification {
   /** P(cartilage), 0 where the prior is. */

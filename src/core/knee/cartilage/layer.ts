@@ -4,9 +4,9 @@ import type { Band } from './band.ts'
 
 const STEP_MM = 0.35
 const LENGTH = 20
-const EVEN_ODDS = 0.55
+const EVEN_ODDS = 0.45
 /** Per mm that neighbouring vertices differ, against a score of about 0.5 per mm of sure cartilage. */
-const STEP_COST = 0.05
+const STEP_COST = 0.02
 /** A layer thinner than this fades out. */
 const FAINT_MM = 0.8
 const RIM_MM = 0.25

@@ -23,7 +23,7 @@ export interface Cartilage {
 
 const DENOISE_MM = 0.25
 /** The smooth layer's say in a voxel's label. The rest is the voxel's own posterior. */
-const LAYER_SHARE = 0.7
+const LAYER_SHARE = 0.4
 
 /** Segments the secondary structures, given the primary ones as labels 1, 3 and 5 on the image's grid. */
 export function segmentCartilage(
