@@ -10,7 +10,6 @@ const HEADINGS = {
   reference: /^labels$/,
   side: /^laterality$/,
 }
-const SIDES: Record<string, SubjectFiles['side']> = { left: 'left', l: 'left', right: 'right', r: 'right' }
 
 /** A row per subject, with paths taken from the list's own folder. Columns that we do not know are passed over. */
 export async function subjectsInList(list: string, channelNames: readonly string[]): Promise<SubjectFiles[]> {
@@ -25,7 +24,7 @@ export async function subjectsInList(list: string, channelNames: readonly string
     const file = (key: string): ScanSource | undefined =>
       text(key) ? { path: resolve(dirname(list), text(key)) } : undefined
     const id = fields.get('subject')
-    const side = SIDES[text('side').toLowerCase()]
+    const side = (['left', 'right'] as const).find((name) => [name, name[0]].includes(text('side').toLowerCase()))
     if (!id) throw new InputError(`line ${line} names no subject`)
     if (text('side') && !side) throw new InputError(`line ${line}: the side is "${text('side')}", not left or right`)
     const channels = known.flatMap((name) => (text(name) ? { name, ...file(name)! } : []))
