@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Compute } from '../../src/core/compute/compute.ts'
 import { EXPORT_FORMATS } from '../../src/core/export-options.ts'
@@ -109,5 +110,20 @@ export default async function* outputs(): AsyncGenerator<Row> {
     const options = ['--source', series, '--labels', 'knee', '--side', 'right', '--format', format]
     const ours = timeLamina('export', knee, ...options, '--out', join(scratchFolder(), `knee${extension}`))
     yield { task: `export ${format}`, input: 'knee on 512 x 512 x 80 DICOM', ours }
+  }
+
+  const cohort = realData('brain/ibsr18')
+  const results = scratchFolder()
+  const ours = timeLamina('batch', 'brain', cohort, '--out', results)
+  yield {
+    task: 'batch brain',
+    input: 'IBSR, with references',
+    ours: { seconds: ours.seconds },
+    note: `${readdirSync(cohort).length} subjects`,
+  }
+  yield {
+    task: 'batch, resumed',
+    input: 'the same, all done',
+    ours: timeLamina('batch', 'brain', cohort, '--out', results),
   }
 }

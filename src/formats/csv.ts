@@ -40,7 +40,15 @@ export function splitRows(bytes: Buffer, options: Options): TextRow[] {
     return null
   }
   try {
-    parse(bytes, { bom: true, record_delimiter: ['\r\n', '\n', '\r'], ltrim: true, relax_column_count: true, relax_quotes: true, ...options, on_record: keep })
+    parse(bytes, {
+      bom: true,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      ltrim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      ...options,
+      on_record: keep,
+    })
   } catch (error) {
     throw error instanceof CsvError ? new InputError(error.message) : error
   }

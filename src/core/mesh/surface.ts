@@ -2,6 +2,7 @@ import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
 import { determinant, type Affine } from '../volume/affine.ts'
 import { crop } from '../volume/box.ts'
+import { perpendicularGrid } from '../volume/covering.ts'
 import { maskAbove, maskOfLabels } from '../volume/labels.ts'
 import { padBox } from '../volume/regions.ts'
 import { regrid, resampleNearest } from '../volume/resample.ts'
@@ -26,12 +27,13 @@ export function surfaceOf(compute: Compute, mask: Mask, smooth = true): VoxelSur
 /** The surface that lies at least `marginMm` outside the mask's voxels. */
 export function surfaceWithMargin(compute: Compute, mask: Mask, marginMm: number): Mesh {
   // Thick slices are divided, or a margin narrower than a slice would vanish between them.
-  const spacing = spacingMm(mask)
+  const upright = perpendicularGrid(mask)
+  const spacing = spacingMm(upright)
   const parts = spacing.map((stepMm) => Math.round(stepMm / Math.min(...spacing)))
   const fine = resampleNearest(
     mask,
     regrid(
-      mask,
+      upright,
       perAxis((axis) => spacing[axis] / parts[axis]),
     ),
   )

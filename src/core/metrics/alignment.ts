@@ -1,10 +1,9 @@
 import { InputError } from '../errors.ts'
-import { transformPoint } from '../volume/affine.ts'
 import { gridOfBox, type Box } from '../volume/box.ts'
+import { boxOnGrid } from '../volume/covering.ts'
 import type { LabelMap } from '../volume/labels.ts'
 import { enclose, labelRegions, maskInBox, padBox, type Region } from '../volume/regions.ts'
-import { indexMap, resampleNearest } from '../volume/resample.ts'
-import { perAxis } from '../volume/vector.ts'
+import { resampleNearest } from '../volume/resample.ts'
 import { MAX_VOXELS, sameGrid, voxelCount, type Grid, type Mask } from '../volume/volume.ts'
 import type { LabelPair } from './pairing.ts'
 
@@ -19,20 +18,6 @@ export function survey(map: LabelMap): SurveyedMap {
 
 export function regionsOf({ regions }: SurveyedMap, values: readonly number[]): Region[] {
   return values.flatMap((value) => regions.get(value) ?? [])
-}
-
-/** The voxels of `to`, continued past its edges, whose centres can fall in a box of `from`. */
-export function boxOnGrid({ start, end }: Box, from: Grid, to: Grid): Box {
-  const map = indexMap(from, to)
-  return enclose(
-    Array.from({ length: 8 }, (_, bits) => {
-      const corner = transformPoint(
-        map,
-        perAxis((axis) => ((bits >> axis) & 1 ? end : start)[axis] - 0.5),
-      )
-      return { start: perAxis((axis) => Math.ceil(corner[axis])), end: perAxis((axis) => Math.floor(corner[axis]) + 1) }
-    }),
-  )
 }
 
 /** Refuses a box around labels that lie so far apart that they cannot belong to one scan. */

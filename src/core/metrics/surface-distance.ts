@@ -1,6 +1,8 @@
 import type { Compute } from '../compute/compute.ts'
 import { listBoundary, nearestTargets, spreadCloseness } from '../kernels/surface-distance.wasm.ts'
 import type { Box } from '../volume/box.ts'
+import { perpendicularGrid } from '../volume/covering.ts'
+import { indexMap } from '../volume/resample.ts'
 import { quantile } from '../volume/statistics.ts'
 import { add, dot, subtract } from '../volume/vector.ts'
 import { indexOfOffset, spacingMm, strides, type Grid, type Mask } from '../volume/volume.ts'
@@ -29,13 +31,17 @@ function boundaryOffsets(compute: Compute, mask: Mask): Int32Array {
  * a volume, so this is several times as fast as a distance map.
  */
 function distancesMm(compute: Compute, grid: Grid, from: Int32Array, to: Int32Array): Float32Array {
+  const upright = perpendicularGrid(grid)
+  const [dx, dy, dz] = spacingMm(upright)
   const [nx, ny, nz] = grid.dimensions
-  const [dx, dy, dz] = spacingMm(grid)
-  const [width, height] = [nx, ny].map((length) => TILE * Math.ceil(length / TILE))
-  const padded = (offset: number): number => {
-    const row = (offset / nx) | 0
-    return offset + row * (width - nx) + ((row / ny) | 0) * width * (height - ny)
-  }
+  const [width, height] = upright.dimensions.map((length) => TILE * Math.ceil(length / TILE))
+  const { axes, origin } = indexMap(grid, upright)
+  const rowShifts = Int32Array.from({ length: ny * nz }, (_, row) => {
+    const [j, k] = [row % ny, Math.floor(row / ny)]
+    const along = (axis: number): number => Math.round(origin[axis] + j * axes[1][axis] + k * axes[2][axis])
+    return along(0) + width * (along(1) + height * k) - row * nx
+  })
+  const padded = (offset: number): number => offset + rowShifts[(offset / nx) | 0]
   return compute.scratch(() => {
     const sliceLength = width * height
     const closeness = compute.allocate(Uint16Array, sliceLength * nz)

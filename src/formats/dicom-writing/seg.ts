@@ -40,7 +40,7 @@ const SOURCE_IMAGE = codeItem({
 const SEGMENTATION = codeItem({ scheme: 'DCM', value: '113076', meaning: 'Segmentation' })
 
 /** A binary DICOM Segmentation of a map on the source's grid, with a frame per label and slice within its extent. */
-export function encodeSeg(map: SurveyedMap, source: DicomHeaders): Uint8Array {
+export function encodeSeg(map: SurveyedMap, source: DicomHeaders, lossySource = false): Uint8Array {
   const [columns, rows, slices] = map.dimensions
   const labels = map.labels.filter(({ value }) => map.regions.has(value))
   // Positions are counted along the normal of the image plane, which the third axis may run against.
@@ -75,7 +75,7 @@ export function encodeSeg(map: SurveyedMap, source: DicomHeaders): Uint8Array {
     BitsAllocated: 1,
     BitsStored: 1,
     HighBit: 0,
-    LossyImageCompression: '00',
+    LossyImageCompression: lossySource ? '01' : '00',
     SegmentationType: 'BINARY',
     SegmentsOverlap: 'NO',
     Rows: rows,

@@ -1,4 +1,5 @@
 import { html } from 'hono/html'
+import type { Lesion } from '../../core/lesion/lesions.ts'
 import { formatFigure, metricBlocks, metricHeading, metricsIn } from '../../core/metrics/definitions.ts'
 import type { Measurement } from '../../core/metrics/measurements.ts'
 import { DIFFERENCE_LABELS, type Overview } from '../../core/pictures/overview.ts'
@@ -12,12 +13,16 @@ export interface Report extends Pick<LabelInfo, 'side' | 'reviewed'> {
   scan: Facts
   method: Facts
   rows: Measurement[]
+  /** Largest first, where the labels are of lesions. */
+  lesions?: Lesion[]
   pictures: Overview[]
   /** Pictures of the difference from the reference, if there is one. */
   differences: Overview[]
   oriented: boolean
   warnings: string[]
 }
+
+const MOST_LESIONS = 30
 
 export function renderReport(report: Report): string {
   const { title, side, reviewed, rows, warnings } = report
@@ -31,6 +36,7 @@ export function renderReport(report: Report): string {
     html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
       <h2>Measurements</h2>
       ${measurementTable(rows.filter(({ comparison }) => comparison?.pair.test.length !== 0))} ${compartmentTable(rows)}
+      ${lesionTable(report)}
       <h2>Pictures</h2>
       ${pictures(report.pictures, report.oriented)} ${comparison(report)}
       <section class="together">
@@ -96,6 +102,26 @@ function compartmentTable(rows: Measurement[]): Html | undefined {
     'Within the scan (%)',
   ]
   return parts.length > 0 ? table(headings, parts) : undefined
+}
+
+function lesionTable({ lesions, rows }: Report): Html | undefined {
+  if (!lesions) return undefined
+  const cells = lesions
+    .slice(0, MOST_LESIONS)
+    .map(({ label, volumeMl, diameterMm, positionLps }) => [
+      swatch(rows.find((row) => row.label === label)!),
+      volumeMl.toFixed(3),
+      diameterMm.toFixed(1),
+      positionLps.map((mm) => Math.round(mm)).join(', '),
+    ])
+  const headings = [
+    lesions.length > MOST_LESIONS ? `The ${MOST_LESIONS} largest` : 'Lesion',
+    'Volume (ml)',
+    'Diameter (mm)',
+    'Position (LPS mm)',
+  ]
+  return html`<h2>Separate lesions: ${lesions.length}</h2>
+    ${cells.length > 0 && table(headings, cells)}`
 }
 
 function pictures(overviews: Overview[], oriented: boolean): Html {

@@ -43,8 +43,6 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
   }
   if (!map.side && /knee/i.test(scan.dicom?.bodyPart ?? ''))
     warnings.push('The scan is of a knee, but nothing says which; give --side.')
-  if (scan.volume.orientationUnknown)
-    warnings.push('The scan does not say how it lies in the patient, so that surfaces may be mirrored.')
 
   const onGrid = { ...map, ...resampleNearest(map, scan.volume) }
   const placed = sameGrid(map, scan.volume) ? onGrid : survey(onGrid)

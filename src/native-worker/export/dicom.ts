@@ -8,7 +8,7 @@ import type { ExportContent } from './content.ts'
 export function dicomObjectOf({
   format,
   placed,
-  scan: { dicom, volume },
+  scan: { dicom, volume, lossy },
   source,
   warnings,
 }: ExportContent): Uint8Array {
@@ -30,5 +30,5 @@ export function dicomObjectOf({
     )
   }
   const headers = { ...dicom, frameOfReferenceUid: dicom.frameOfReferenceUid || derivedUid(dicom.seriesUid) }
-  return format === 'rtstruct' ? encodeRtstruct(placed, headers) : encodeSeg(placed, headers)
+  return format === 'rtstruct' ? encodeRtstruct(placed, headers) : encodeSeg(placed, headers, lossy)
 }

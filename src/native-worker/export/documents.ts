@@ -1,4 +1,5 @@
 import type { Compute } from '../../core/compute/compute.ts'
+import { listLesions } from '../../core/lesion/lesions.ts'
 import type { SurveyedMap } from '../../core/metrics/alignment.ts'
 import type { Measurement } from '../../core/metrics/measurements.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
@@ -64,6 +65,7 @@ export async function reportOf(content: ExportContent, compute: Compute): Promis
     scan: facts.filter(([, value]) => value),
     method: methodFacts(content),
     rows,
+    lesions: run?.workflow === 'lesion' ? listLesions(map) : undefined,
     pictures: drawOverview(scan.volume, map, { ...view, slices: 3 }),
     differences: reference ? drawOverview(scan.volume, map, { ...view, slices: 1, reference }) : [],
     oriented: !scan.volume.orientationUnknown,

@@ -8,7 +8,7 @@ export interface ExportRequest {
   /** The scan that was segmented. Label files are written on its grid. */
   source: ScanSource
   /** What the library knows of a scan whose copy, being NIfTI, cannot say it. */
-  facts?: Partial<Pick<LoadedScan, 'dicom' | 'modality' | 'warnings' | 'invertedDisplay'>>
+  facts?: Partial<Pick<LoadedScan, 'dicom' | 'modality' | 'warnings' | 'invertedDisplay' | 'lossy'>>
   /** The record of an automatic result, or of the one that it was edited from. */
   run?: RunRecord
   /** A segmentation to compare with, in a report or table. */

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdtemp, open, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { decimate } from '../../core/mesh/decimation.ts'
 import { meshVolumeMl, type Mesh } from '../../core/mesh/mesh.ts'
@@ -29,7 +30,9 @@ export async function writeSurfaces(
     ['file', 'name', 'side', 'reviewed', 'marginMm', 'triangles', 'voxelsMl', 'surfaceMl', 'changePercent'],
   ]
   const notes: string[] = []
-  const staging = await mkdtemp(join(existsSync(out) ? out : dirname(out), '.lamina-partial-'))
+  // Not mkdtemp: its folder, which may become the result, could be read by no colleague.
+  const staging = join(existsSync(out) ? out : dirname(out), `.lamina-partial-${randomUUID()}`)
+  await mkdir(staging)
   try {
     for (const { value, name } of labels) {
       context.report({ fraction: notes.length / labels.length, stage: 'Making surfaces' })

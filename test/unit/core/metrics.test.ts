@@ -67,6 +67,22 @@ describe('comparison', () => {
     )
   })
 
+  test('distances on a sheared grid are true ones', () => {
+    const grid = {
+      dimensions: [9, 40, 12],
+      voxelToLps: {
+        axes: [
+          [1, 0, 0],
+          [0, 0.5, 0],
+          [0, -1, 2],
+        ],
+        origin: [0, 0, 0],
+      },
+    }
+    const [a, b] = ['4,2,1', '4,30,11'].map((spot) => drawn((index) => String(index) === spot, grid))
+    expect(compare(a, b).labels[0].hausdorffMm).toBeCloseTo(Math.hypot(14 - 10, 20), 4)
+  })
+
   test('overlap and volume follow their definitions', () => {
     const { labels, slices } = compare(
       drawn(([i]) => i < 4),

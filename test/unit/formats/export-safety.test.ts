@@ -4,11 +4,13 @@ import { gunzipSync } from 'node:zlib'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { EXPORT_FORMATS } from '../../../src/core/export-options.ts'
-import { scaling } from '../../../src/core/volume/affine.ts'
+import { scaling, transformPoint } from '../../../src/core/volume/affine.ts'
 import { crop } from '../../../src/core/volume/box.ts'
 import { KNEE_LABELS } from '../../../src/core/volume/label-tables.ts'
+import { indexOfOffset } from '../../../src/core/volume/volume.ts'
 import { exported, headersFor } from '../../support/exporting.ts'
 import { scratchFolder } from '../../support/files.ts'
+import { parseStl } from '../../support/meshes.ts'
 import { ballMask, saved, SMALL_GRID } from '../../support/scans.ts'
 
 const ball = (name = 'Ball', value = 1) => {
@@ -82,6 +84,28 @@ test("overwriting surfaces removes our earlier ones, and keeps the user's", asyn
   expect(notes[1]).toMatch(/^New: the surface holds [\d.]+ ml, \+\d+\.\d% against its voxels/)
 })
 
+test('a decimated surface still keeps its margin', async () => {
+  const { positions, triangles } = parseStl(
+    (await exported(scratchFolder(), ball(), 'stl', { options: { marginMm: 3, decimate: 99 } })).bytes,
+  )
+  const map = ball()
+  const centres = [...map.voxels.keys()]
+    .filter((at) => map.voxels[at])
+    .map((at) => transformPoint(map.voxelToLps, indexOfOffset(map, at)))
+  const gapsMm = Array.from({ length: triangles.length / 3 }, (_, triangle) => {
+    const middle = [0, 1, 2].map((axis) =>
+      [0, 3, 6].reduce((sum, corner) => sum + positions[9 * triangle + corner + axis] / 3, 0),
+    )
+    return Math.min(
+      ...centres.map((centre) =>
+        Math.hypot(...[0.5, 0.6, 1.25].map((half, axis) => Math.max(0, Math.abs(middle[axis] - centre[axis]) - half))),
+      ),
+    )
+  })
+  expect(gapsMm.length).toBeLessThan(1000)
+  expect(Math.min(...gapsMm)).toBeGreaterThan(3)
+})
+
 test('labels that reach past the scan are warned of, and those of another scan leave no file', async () => {
   const folder = scratchFolder()
   const grid = crop(ball(), { start: [0, 0, 0], end: [40, 36, 11] })
@@ -103,6 +127,7 @@ test('a report holds its pictures, the comparison, the method and the warnings',
     warnings: ['Low contrast.'],
   }
   const report = textOf(await exported(folder, ball(), 'report', { reference, run }))
-  for (const part of ['Hausdorff', 'Lesion F1', 'forest', 'threshold', 'Low contrast.']) expect(report).toContain(part)
+  for (const part of ['Hausdorff', 'Lesion F1', 'Separate lesions: 1', 'forest', 'threshold', 'Low contrast.'])
+    expect(report).toContain(part)
   expect(new Set(report.match(/(?:src|href)="\w+/g))).toEqual(new Set(['src="data']))
 })

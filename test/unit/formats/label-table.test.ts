@@ -14,7 +14,7 @@ test.for(
   Object.entries({
     CSV: 'label,name,colour\n0,Background,\n2,Ödem,#ff0010\n',
     'two systems': 'label,name,colour\r\n0,Background,\n2,Ödem,#ff0010\n',
-spreadsheet: '\ufeffMy labels;;\r\n\r\nName ;Label;Color\r\n"Ödem";2,0;FF0010\r\n;;\r\n',
+    spreadsheet: '\ufeffMy labels;;\r\n\r\nName ;Label;Color\r\n"Ödem";2,0;FF0010\r\n;;\r\n',
     'UTF-16': Buffer.from('\ufeffindex\tname\tcolor\r\n2\tÖdem\t#ff0010\r\n', 'utf16le'),
     'ITK-SNAP':
       '# IDX -R- -G- -B- "x\n    0     0    0    0        0  0  0    "Clear Label"\n    2   255    0   16        1  1  1    "Ödem"\n',
