@@ -1,6 +1,7 @@
 import { z } from 'zod'
 
 export const BRAIN_METHODS = ['em-mf', 'em', 'hmrf', 'hmrf26', 'gmm-icm', 'fcm'] as const
+export const BRAIN_JOB_TITLE = 'Brain segmentation'
 export const BRAIN_MAPS = ['probabilities', 'bias', 'corrected', 'residual', 'prior'] as const
 
 export const brainParametersSchema = z.object({

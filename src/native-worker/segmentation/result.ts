@@ -52,6 +52,7 @@ export async function writeSegmentation<Details>(
     volumes: labelVolumes(labels),
     maps: maps.map(({ name, title, range }) => ({ name, title, range })),
     ...facts,
+    warnings: [...new Set(facts.warnings)],
   }
   await writing
   await writeFileAtomically(join(folder, 'run.json'), JSON.stringify(record, undefined, 2) + '\n')

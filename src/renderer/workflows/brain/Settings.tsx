@@ -1,0 +1,67 @@
+import { Button, Select, Stack, Switch } from '@mantine/core'
+import type { ReactElement } from 'react'
+import {
+  BRAIN_METHODS,
+  brainParametersSchema,
+  METHOD_FACTS,
+  type BrainParameters,
+} from '../../../core/brain/parameters.ts'
+import { changing, json } from '../../api/client.ts'
+import { ModelPicker } from '../../controls/ModelPicker.tsx'
+import { ParameterForm } from '../../controls/ParameterForm.tsx'
+import { brainClient } from './client.ts'
+
+export interface BrainSettings {
+  parameters: Partial<BrainParameters>
+  allMaps: boolean
+  modelId?: string
+}
+
+interface Props {
+  value: BrainSettings
+  onChange(value: BrainSettings): void
+  ready: boolean
+  /** Runs with and without smoothing. */
+  onCompare(): void
+}
+
+export function Settings({ value, onChange, ready, onCompare }: Props): ReactElement {
+  const { method = BRAIN_METHODS[0] } = value.parameters
+  const keys = METHOD_FACTS[method].parameters.filter((key) => key !== 'method')
+  return (
+    <Stack gap="xs">
+      <Select
+        label="Method"
+        allowDeselect={false}
+        data={BRAIN_METHODS.map((name) => ({ value: name, label: METHOD_FACTS[name].title }))}
+        value={method}
+        onChange={(name) => onChange({ ...value, parameters: { method: name as typeof method } })}
+      />
+      {(keys.includes('beta') || keys.includes('weight')) && (
+        <Button variant="default" disabled={!ready} onClick={onCompare}>
+          Compare with no smoothing
+        </Button>
+      )}
+      <Switch
+        label="Keep every map"
+        description="Also the corrected image, the residual and the prior, as layers"
+        checked={value.allMaps}
+        onChange={(event) => onChange({ ...value, allMaps: event.currentTarget.checked })}
+      />
+      <ParameterForm
+        key={method}
+        schema={brainParametersSchema}
+        only={keys}
+        values={value.parameters}
+        onChange={(parameters) => onChange({ ...value, parameters })}
+      />
+      <ModelPicker
+        workflow="brain"
+        placeholder="Built-in model"
+        value={value.modelId ?? null}
+        onChange={(modelId) => onChange({ ...value, modelId: modelId ?? undefined })}
+        importModel={(path) => changing(json(brainClient.models.$post({ json: { path } })))}
+      />
+    </Stack>
+  )
+}
