@@ -7,8 +7,6 @@ import { meaningOf, pairLabels, type LabelPair } from '../core/metrics/pairing.t
 import { CARTILAGE } from '../core/volume/anatomy-codes.ts'
 import { KNEE_LABELS } from '../core/volume/label-tables.ts'
 
-const UNRELIABLE = 'The slices are too thick for the thickness of cartilage to be reliable.'
-
 /**
  * Adds the thickness of knee cartilage to a segmentation and to its reference, where the labels of either name it.
  * Other maps pass unchanged.
@@ -28,8 +26,9 @@ export async function withCartilage(
   })
   if (!structures.some(({ label }) => label.anatomy === CARTILAGE)) return { test, reference, warnings: [] }
 
-  const [{ measureKnee }, { readKneeModel }] = await Promise.all([
+  const [{ measureKnee }, { thickSlicesWarning }, { readKneeModel }] = await Promise.all([
     import('../core/knee/cartilage/measure.ts'),
+    import('../core/knee/warnings.ts'),
     import('./knee-model.ts'),
   ])
   const model = await readKneeModel()
@@ -43,7 +42,7 @@ export async function withCartilage(
       const knee: KneeMeasurements = compute.scratch(() =>
         measureKnee(compute, model, { ...map, voxels, side: map.side ?? test.side }),
       )
-      if (!knee.thicknessReliable) warnings.add(UNRELIABLE)
+      if (!knee.thicknessReliable) warnings.add(thickSlicesWarning(map))
       const partsOf = (value: number): KneeMeasurements['compartments'] =>
         knee.compartments.filter(({ label }) => label === kneeValue[value])
       return { ...map, compartments: new Map(Array.from(map.regions.keys(), (value) => [value, partsOf(value)])) }

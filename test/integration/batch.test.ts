@@ -21,7 +21,8 @@ beforeAll(async () => {
     await saved(join(cohort, `s${number}`, 't1.nii.gz'), ballImage(number))
     await saved(join(cohort, `s${number}`, 'labels.nii.gz'), ballMask(number === 3 ? 5 : 14))
   }
-  expect(lamina('train', 'lesion', join(cohort, 's1'), join(cohort, 's2'), '--out', model).status).toBe(0)
+  const { status, stderr } = lamina('train', 'lesion', join(cohort, 's1'), join(cohort, 's2'), '--out', model)
+  if (status !== 0) throw new Error(stderr)
 })
 afterAll(() => rmSync(root, { recursive: true }))
 

@@ -68,10 +68,10 @@ function meshOfLabel({ map, options }: ExportContent, label: number, { compute }
     padBox(map.regions.get(label)!, () => 1),
   )
   const toleranceMm = options.decimate > 0 ? TOLERANCE_VOXELS * Math.min(...spacingMm(map)) : 0
-  // Decimation cuts corners, and must not cut into the margin.
+  // Decimation cuts corners, in places by more than its mean error, and must not cut into the margin.
   const mesh =
     options.marginMm > 0
-      ? surfaceWithMargin(compute, mask, options.marginMm + toleranceMm)
+      ? surfaceWithMargin(compute, mask, options.marginMm + 2 * toleranceMm)
       : surfaceOf(compute, mask, options.smooth)
   return toleranceMm ? decimate(mesh, ((1 - options.decimate / 100) * mesh.triangles.length) / 3, toleranceMm) : mesh
 }
