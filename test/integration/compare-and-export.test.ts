@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
@@ -6,7 +7,7 @@ import { Compute } from '../../src/core/compute/compute.ts'
 import { decodeMeshes } from '../../src/core/mesh/mesh-file.ts'
 import { readScan } from '../../src/formats/read.ts'
 import meshJob from '../../src/native-worker/jobs/mesh.ts'
-import { lamina } from '../support/cli.ts'
+import { lamina, LAMINA } from '../support/cli.ts'
 import { scratchFolder, sharedData } from '../support/files.ts'
 import { ballImage, ballMask, saved } from '../support/scans.ts'
 import { volumeOf } from '../support/volumes.ts'
@@ -90,6 +91,25 @@ test('export names foreign labels from a table, and refuses options of other for
     status: 2,
     stderr: expect.stringContaining('does not apply'),
   })
+})
+
+test.for(['stl', 'report'])('a %s export that runs out of room leaves nothing behind', async (format, context) => {
+  context.skip(process.platform === 'win32', 'needs ulimit')
+  const [[labels], folder] = [await balls(scratchFolder(), 10), scratchFolder()]
+  const command = [
+    process.execPath,
+    LAMINA,
+    'export',
+    labels,
+    '--source',
+    labels,
+    '--format',
+    format,
+    '--out',
+    join(folder, 'result'),
+  ]
+  const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 8; exec "$@"', 'sh', ...command], { encoding: 'utf8' })
+  expect([status, stderr, readdirSync(folder)]).toEqual([1, expect.stringContaining('too large'), []])
 })
 
 test.for(['mr_philips_enhanced', 'ct_gantry_tilt'])(

@@ -44,16 +44,14 @@ export function restoreVolume(surface: VoxelSurface, rowLength: number): void {
 
   // Large shells are right after one step; the later steps visit only the small ones.
   let { triangles } = surface
-  let vertices = shellOf.map((_, vertex) => vertex)
+  let vertices: Uint32Array = new Uint32Array(shellOf.length)
+  for (let vertex = 0; vertex < vertices.length; vertex++) vertices[vertex] = vertex
   for (let step = 0; step < MAX_STEPS && vertices.length > 0; step++) {
     const { lacking, areas, normals } = measureShells({ positions, triangles }, vertices, shellOf, wanted)
     const shifts = lacking.map((volume, shell) =>
       Math.max(-MAX_STEP_VOXELS, Math.min(MAX_STEP_VOXELS, volume / areas[shell])),
     )
-    for (let n = 0; n < vertices.length; n++) {
-      const shift = shifts[shellOf[vertices[n]]]
-      for (let at = 3 * vertices[n]; at < 3 * vertices[n] + 3; at++) positions[at] += shift * normals[at]
-    }
+    shiftAlong(positions, normals, vertices, shellOf, shifts)
     const unsettled = Uint8Array.from(lacking, (volume, shell) =>
       Number(Math.abs(volume) > SETTLED * Math.abs(wanted[shell])),
     )
@@ -65,7 +63,7 @@ export function restoreVolume(surface: VoxelSurface, rowLength: number): void {
 /** A sixth of its area normal is the gradient of the volume at a vertex, so lacking / area is Newton's step. */
 function measureShells(
   mesh: Mesh,
-  vertices: Int32Array,
+  vertices: Uint32Array,
   shellOf: Int32Array,
   wanted: Float64Array,
 ): { lacking: Float64Array; areas: Float64Array; normals: Float32Array } {
@@ -82,9 +80,22 @@ function measureShells(
   return { lacking, areas, normals }
 }
 
-function within<List extends Int32Array | Uint32Array>(vertices: List, shellOf: Int32Array, chosen: Uint8Array): List {
-  const kept = vertices.slice()
+function shiftAlong(
+  positions: Float32Array,
+  normals: Float32Array,
+  vertices: Uint32Array,
+  shellOf: Int32Array,
+  shifts: Float64Array,
+): void {
+  for (let n = 0; n < vertices.length; n++) {
+    const shift = shifts[shellOf[vertices[n]]]
+    for (let at = 3 * vertices[n]; at < 3 * vertices[n] + 3; at++) positions[at] += shift * normals[at]
+  }
+}
+
+function within(vertices: Uint32Array, shellOf: Int32Array, chosen: Uint8Array): Uint32Array {
+  const kept = new Uint32Array(vertices.length)
   let count = 0
   for (let n = 0; n < vertices.length; n++) if (chosen[shellOf[vertices[n]]]) kept[count++] = vertices[n]
-  return kept.subarray(0, count) as List
+  return kept.subarray(0, count)
 }

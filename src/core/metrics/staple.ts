@@ -15,7 +15,7 @@ const MAX_ITERATIONS = 200
 const TOLERANCE = 1e-7
 
 /**
- * Multi-label STAPLE (Warfield, Zou and Wells 2004), by EM from the shares of the votes:
+ * Multi-label STAPLE (Warfield, Zou and Wells 2004), by EM from the majority vote:
  *   w(s | votes) ~ prior(s) prod_r theta_r(vote_r | s)      theta_r(v | s) = sum_{vote_r = v} w(s) / sum w(s)
  * Voxels with the same votes have the same w, so the sums run over patterns.
  */
@@ -23,12 +23,14 @@ export function staple(patterns: readonly VotePattern[], raters: number, classes
   const cell = (rater: number, truth: number, vote: number): number => (rater * classes + truth) * classes + vote
   const prior = new Float64Array(classes)
   let weights = patterns.map(({ votes, count }) => {
-    const shares = new Float64Array(classes)
+    const tally = new Float64Array(classes)
     for (const vote of votes) {
-      shares[vote] += 1 / raters
+      tally[vote]++
       prior[vote] += count
     }
-    return shares
+    const most = Math.max(...tally)
+    const ties = tally.filter((number) => number === most).length
+    return tally.map((number) => (number === most ? 1 / ties : 0))
   })
 
   let theta = new Float64Array(raters * classes * classes)

@@ -190,6 +190,11 @@ describe('consensus', () => {
     expect(compare(truth, consensus).labels[0].dice).toBeGreaterThan(0.97)
   })
 
+  test('a structure that only one of three drew is left out', () => {
+    const extra = { ...truth, voxels: truth.voxels.map((value, at) => (at < 5 ? 7 : value)) }
+    expect(findConsensus([truth, extra, truth].map(asMap)).consensus.voxels).toEqual(Uint8Array.from(truth.voxels))
+  })
+
   test('pairwise Dice is that of a comparison, whatever the numbering and grid', () => {
     const [a, b, c] = [1, 2, 3].map((seed) => ({ ...rater(0.9, seed), labels: [named(1, 'Femur'), named(2, 'Tibia')] }))
     const flipped = resampleNearest(c, { ...grid, voxelToLps: scaling([-0.7, 1.1, 2.5], [-20 + 39 * 0.7, 14, 33]) })
