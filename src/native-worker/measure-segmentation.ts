@@ -15,7 +15,8 @@ export async function measureSegmentation(
   lesions: boolean,
 ): Promise<{ rows: Measurement[]; reference?: SurveyedMap; warnings: string[] }> {
   const read = referenceSource && (await readLabelMap(referenceSource, image))
-  const { test, reference, ...cartilage } = await withCartilage(compute, map, read && survey(read.map))
+  const surveyed = read && (await blame(referenceSource.path, () => survey(read.map)))
+  const { test, reference, ...cartilage } = await withCartilage(compute, map, surveyed)
   const { rows, warnings } = await blame(referenceSource?.path ?? '', () => measure(compute, test, reference, lesions))
   return { rows, reference, warnings: [...(read?.warnings ?? []), ...warnings, ...cartilage.warnings] }
 }

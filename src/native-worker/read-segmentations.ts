@@ -1,3 +1,4 @@
+import { blame } from '../core/errors.ts'
 import { survey, type SurveyedMap } from '../core/metrics/alignment.ts'
 import { readLabelTable, withLabelTable } from '../formats/label-table.ts'
 import { readLabelMap, readScan, type ScanSource } from '../formats/read.ts'
@@ -19,7 +20,9 @@ export async function readSegmentations(
   const head = await readLabelMap(first, image)
   const all = [head, ...(await Promise.all(others.map((other) => readLabelMap(other, image ?? head.map))))]
   return {
-    maps: all.map(({ map }) => survey(withLabelTable(map, table))),
+    maps: await Promise.all(
+      all.map(({ map }, index) => blame([first, ...others][index].path, () => survey(withLabelTable(map, table)))),
+    ),
     warnings: [...new Set(all.flatMap(({ warnings }) => warnings))],
   }
 }

@@ -9,7 +9,7 @@ import { readScan } from '../../src/formats/read.ts'
 import meshJob from '../../src/native-worker/jobs/mesh.ts'
 import { lamina, LAMINA } from '../support/cli.ts'
 import { scratchFolder, sharedData } from '../support/files.ts'
-import { ballImage, ballMask, saved } from '../support/scans.ts'
+import { ballImage, ballMask, saved, SMALL_GRID } from '../support/scans.ts'
 import { volumeOf } from '../support/volumes.ts'
 
 const balls = (folder, ...radii) => Promise.all(radii.map((mm) => saved(join(folder, `${mm}.nii.gz`), ballMask(mm))))
@@ -23,6 +23,16 @@ test('table, JSON and CSV give the same figures', async () => {
   expect(Number(parse(lamina('compare', ...paths, '--csv').stdout, { columns: true })[0].dice)).toBeCloseTo(dice, 6)
   expect(lamina('compare', ...paths, '--map', '1=2').stdout).toContain('(not in test)')
   expect(lamina('compare', ...paths, '--map', '1:2').status).toBe(2)
+})
+
+test('an image given in place of labels is refused', async () => {
+  const folder = scratchFolder()
+  const image = await saved(
+    join(folder, 'image.nii'),
+    volumeOf(SMALL_GRID, Int16Array, ([i, j, k]) => (7 * i + 31 * j + 101 * k) % 211),
+  )
+  const { status, stderr } = lamina('compare', ...(await balls(folder, 10)), image)
+  expect([status, stderr]).toEqual([1, expect.stringContaining('image.nii: looks like an image')])
 })
 
 test('of three nested balls the consensus is the middle one', async () => {

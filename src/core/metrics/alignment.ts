@@ -12,8 +12,17 @@ export interface SurveyedMap extends LabelMap {
   regions: Map<number, Region>
 }
 
+/** The boxes of even a fine parcellation cover its grid only some ten times over. */
+const MOST_COVERINGS = 100
+
+/** Refuses an image given in place of labels, whose every grey value would take a pass over the whole grid. */
 export function survey(map: LabelMap): SurveyedMap {
-  return { ...map, regions: labelRegions(map) }
+  const regions = labelRegions(map)
+  const covered = regions.values().reduce((sum, region) => sum + voxelCount(gridOfBox(map, region)), 0)
+  if (covered > MOST_COVERINGS * voxelCount(map)) {
+    throw new InputError(`looks like an image, not a segmentation: ${regions.size} values are scattered all over it`)
+  }
+  return { ...map, regions }
 }
 
 export function regionsOf({ regions }: SurveyedMap, values: readonly number[]): Region[] {

@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.ts'
+import { blame, InputError } from '../../core/errors.ts'
 import { exportOptionsSchema, type ExportOptions } from '../../core/export-options.ts'
 import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
@@ -30,7 +30,7 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
   const read = await readLabelMap(request.labels, scan.volume)
   const named = { ...withLabelTable(read.map, table), ...request.info }
   const headerSide = ({ L: 'left', R: 'right' } as const)[scan.dicom?.laterality as 'L' | 'R']
-  const map = survey({ ...named, side: named.side ?? headerSide })
+  const map = await blame(request.labels.path, () => survey({ ...named, side: named.side ?? headerSide }))
   const refuse = (cause: string): InputError => new InputError(`${request.labels.path}: ${cause}`)
   if (map.regions.size === 0 && !['nifti', 'nrrd', 'report', 'csv'].includes(request.format))
     throw refuse('the segmentation is empty')
