@@ -2,16 +2,16 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
-import { scaling } from '../../src/core/volume/affine.ts'
+import { syntheticHead } from '../../src/core/brain/demo/scan.ts'
 import { BRAIN_LABELS } from '../../src/core/volume/label-tables.ts'
-import { indexOfOffset, voxelCount, withVoxels, type Grid } from '../../src/core/volume/volume.ts'
+import { withVoxels } from '../../src/core/volume/volume.ts'
 import { writeNifti } from '../../src/formats/nifti/write.ts'
 import { readScan } from '../../src/formats/read.ts'
 import type { Segmentation, Series } from '../../src/library/records.ts'
 import type { Api } from '../served.ts'
 
-const GRID: Grid = { dimensions: [56, 64, 44], voxelToLps: scaling([2.4, 2.5, 2.8]) }
-const COUNT = voxelCount(GRID)
+const HEAD = syntheticHead([2.5, 2.6, 3], ['t1']).images.t1
+const COUNT = HEAD.voxels.length
 const MOST_KEPT = 4
 
 /** Works on a library, remembers what the app acknowledged, and holds it to that. */
@@ -47,15 +47,10 @@ export class User {
   }
 
   async import(api: Api): Promise<void> {
-    // Three noisy shells, which pass for a stripped brain.
-    const voxels = new Int16Array(COUNT).map((_, offset) => {
-      const radius = Math.hypot(
-        ...indexOfOffset(GRID, offset).map((index, axis) => (2 * index) / GRID.dimensions[axis] - 1),
-      )
-      return radius > 0.9 ? 0 : (radius > 0.82 ? 200 : radius > 0.62 ? 600 : 900) + 80 * this.#random()
-    })
+    // Fresh noise makes it a scan that the library does not have yet.
+    const voxels = HEAD.voxels.map((value) => value + 3 * this.#random())
     const path = join(this.#inbox, 'scan.nii')
-    await writeNifti(path, withVoxels(GRID, voxels))
+    await writeNifti(path, withVoxels(HEAD, voxels))
     this.#offered.add(crc32(voxels))
     const { seriesIds } = await api.run('imports', { paths: [path] })
     this.#acknowledged.set(seriesIds[0], crc32(voxels))
@@ -71,7 +66,7 @@ export class User {
   }
 
   async segment(api: Api): Promise<void> {
-    const { id } = await api.run('brain/segment', { seriesId: this.#seriesId, parameters: {} })
+    const [{ id }] = await api.run('brain/segment', { seriesId: this.#seriesId, runs: [{}] })
     this.#acknowledged.set(id, undefined)
   }
 

@@ -3,17 +3,18 @@ import { messageOf } from '../service/errors.ts'
 import { defaultLibraryFolder } from '../service/host.ts'
 import { startService } from '../service/service.ts'
 import { electronHost } from './electron-host.ts'
-import { openWindow, SCHEME, setMenu } from './window.ts'
+import { confineSession, openWindow, SCHEME, setMenu } from './window.ts'
 
 async function start(): Promise<void> {
   await app.whenReady()
   const service = await startService(defaultLibraryFolder(), electronHost)
+  confineSession(service)
   app.once('will-quit', (event) => {
     event.preventDefault()
     void service.close().finally(() => app.exit())
   })
   setMenu()
-  await openWindow(service)
+  await openWindow()
 }
 
 function showWindow(): void {

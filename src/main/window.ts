@@ -1,20 +1,21 @@
 import { join } from 'node:path'
-import { BrowserWindow, dialog, Menu, session, type MenuItemConstructorOptions, type Session } from 'electron'
+import { BrowserWindow, dialog, Menu, session, type MenuItemConstructorOptions } from 'electron'
 import type { Service } from '../service/service.ts'
 
 export const SCHEME = 'lamina'
+const PAGE = `${SCHEME}://app/`
 
-/** A session in memory, which keeps nothing of a scan on disk, and can reach the service and nothing else. */
-function offlineSession(service: Service): Session {
-  const offline = session.fromPartition('lamina')
-  offline.protocol.handle(SCHEME, (request) => service.fetch(request))
+/** Lets the page reach the service and nothing else. */
+export function confineSession(service: Service): void {
+  const { defaultSession } = session
+  defaultSession.protocol.handle(SCHEME, (request) => service.fetch(request))
   const network = { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] }
-  offline.webRequest.onBeforeRequest(network, (_details, answer) => answer({ cancel: true }))
-  offline.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
-  offline.setPermissionCheckHandler(() => false)
-  // The spellchecker downloads dictionaries.
-  for (const each of [offline, session.defaultSession]) each.setSpellCheckerEnabled(false)
-  return offline
+  defaultSession.webRequest.onBeforeRequest(network, (_details, answer) => answer({ cancel: true }))
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  defaultSession.setPermissionCheckHandler(() => false)
+  // The spellchecker downloads dictionaries for its languages, even while it is off.
+  defaultSession.setSpellCheckerEnabled(false)
+  defaultSession.setSpellCheckerLanguages([])
 }
 
 /** The page has its own menus. macOS needs these for the usual shortcuts, and elsewhere Alt shows them. */
@@ -27,7 +28,7 @@ export function setMenu(): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? mac : [{ role: 'fileMenu' }, view]))
 }
 
-export async function openWindow(service: Service): Promise<void> {
+export async function openWindow(): Promise<void> {
   const window = new BrowserWindow({
     width: 1366,
     height: 768,
@@ -36,7 +37,6 @@ export async function openWindow(service: Service): Promise<void> {
     backgroundColor: '#101317',
     autoHideMenuBar: true,
     webPreferences: {
-      session: offlineSession(service),
       preload: join(import.meta.dirname, '../preload/index.cjs'),
       sandbox: true,
       contextIsolation: true,
@@ -54,10 +54,10 @@ export async function openWindow(service: Service): Promise<void> {
   webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return
     const question = { message: 'The window has crashed. Saved work is safe.', buttons: ['Reopen', 'Quit'] }
-    if (dialog.showMessageBoxSync(window, { type: 'error', ...question }) === 0)
-      void webContents.loadURL(`${SCHEME}://app/`)
+    if (dialog.showMessageBoxSync(window, { type: 'error', cancelId: 1, ...question }) === 0)
+      void webContents.loadURL(PAGE)
     else window.destroy()
   })
   window.maximize()
-  await window.loadURL(`${SCHEME}://app/`)
+  await window.loadURL(PAGE)
 }

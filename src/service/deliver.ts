@@ -18,11 +18,17 @@ export interface Destination {
 
 const fileStem = (name: string): string => safeFileName(name) || 'export'
 
-export async function destinationPath(library: Library, { folder, name, extension }: Destination): Promise<string> {
-  const fromLibrary = relative(await realpath(library.folder), await realpath(folder))
+/** Files put there would be taken for the library's, or cleared away. */
+export async function refuseLibraryFolder(library: Library, folder: string): Promise<void> {
+  const fromLibrary = relative(await realpath(library.folder), await realpath(folder).catch(() => folder))
   if (!/^\.\.($|[\\/])/.test(fromLibrary) && !isAbsolute(fromLibrary)) {
     throw new InputError(`${folder}: this is the library's own folder; choose another`)
   }
+}
+
+export async function destinationPath(library: Library, { folder, name, extension }: Destination): Promise<string> {
+  if (!isAbsolute(folder) || !existsSync(folder)) throw new InputError(`${folder}: no such folder; give its whole path`)
+  await refuseLibraryFolder(library, folder)
   return join(folder, fileStem(name) + extension)
 }
 

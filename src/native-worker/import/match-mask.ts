@@ -93,10 +93,30 @@ export function matchVolumeMask(grid: Grid, filing: Filing, known: KnownSeries[]
   const longest = Math.max(...named.map(({ name }) => wordsOf(name).length))
   const best = named.filter(({ name }) => wordsOf(name).length === longest)
   if (best.length > 0 && new Set(best.map(({ studyId }) => studyId)).size === 1) return { series: best, warnings: [] }
+  if (
+    beside.length > 0 &&
+    words.some((word) => MASK_WORD.test(word)) &&
+    numbersOf(words).length === 0 &&
+    areContrasts(fitting)
+  ) {
+    return { series: fitting, warnings: ['The mask was attached to every scan on its grid in its folder.'] }
+  }
   const [only] = fitting
   const numbered = !only.dicom && numbersOf(words).length > 0 && numbersOf(wordsOf(only.name)).length > 0
   if (fitting.length > 1 || numbered)
     throw new InputError(`the names do not tell which scan this mask is of; ${BY_HAND}`)
   const guess = 'The mask was attached to the only scan on its grid in the same import. Check that it is the right one.'
   return { series: fitting, warnings: beside.length > 0 ? [] : [guess] }
+}
+
+/** Whether the scans are named like `t1_mprage` and `t2_tse`, which tells of one subject's several contrasts. */
+function areContrasts(scans: KnownSeries[]): boolean {
+  const leading = scans.map(
+    ({ name }) =>
+      name
+        .toLowerCase()
+        .matchAll(CONTRAST)
+        .find(({ index }) => index === 0)?.[0],
+  )
+  return !leading.includes(undefined) && new Set(leading).size > 1
 }

@@ -1,5 +1,5 @@
 import { progressWithin } from '../../core/progress.ts'
-import { findScans } from '../../formats/find.ts'
+import { findScansIn } from '../../formats/find.ts'
 import type { FoundScan, Scan, SkippedFile } from '../../formats/scan.ts'
 import { describeFailure } from '../failure.ts'
 import { filingOf, fingerprintOf, type Filing } from '../import/describe.ts'
@@ -81,17 +81,8 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
   }
 
   report({ fraction: 0, stage: 'Looking for scans' })
-  const scans: FoundScan[] = []
-  for (const [index, path] of paths.entries()) {
-    await attempt(path, async () => {
-      const findings = await findScans(
-        path,
-        progressWithin(report, index / paths.length / 4, (index + 1) / paths.length / 4),
-      )
-      for (const found of findings.scans) scans.push(found)
-      for (const file of findings.skipped) result.skipped.push(file)
-    })
-  }
+  const { scans, skipped } = await findScansIn(paths, progressWithin(report, 0, 0.25))
+  result.skipped = skipped
   const sourceOf = (found: FoundScan): string => found.dicom?.seriesUid ?? found.path
   const sources = Map.groupBy(scans, sourceOf)
   const masks: [FoundScan, Filing][] = []

@@ -56,7 +56,7 @@ export function fetchMapVoxels(id: string, name: string): Promise<Voxels> {
 
 export function updateSeries(
   id: string,
-  changes: Partial<Pick<Series, 'name' | 'notes'> & { modality: 'MR' | 'CT' | 'US' }>,
+  changes: Partial<Pick<Series, 'name' | 'notes'> & { patientName: string; modality: 'MR' | 'CT' | 'US' }>,
 ): Promise<Series> {
   return changing(json(series[':id'].$patch({ param: { id }, json: changes })))
 }

@@ -1,9 +1,10 @@
-import { ActionIcon, Box, Button, Group, Stack, Text, Title, Tooltip } from '@mantine/core'
+import { ActionIcon, Box, Button, Group, Select, Stack, Text, TextInput, Title, Tooltip } from '@mantine/core'
 import { IconTrash } from '@tabler/icons-react'
 import type { ReactElement } from 'react'
 import { updateSeries, useSegmentations, type SeriesRow } from '../api/library.ts'
 import { Warnings } from '../controls/Warnings.tsx'
 import { openSeries } from '../shell/navigation.ts'
+import { reporting } from '../shell/notify.ts'
 import { patientName, seriesName, useIdentityHidden } from '../shell/privacy.ts'
 import { deleteWithUndo } from './deletion.tsx'
 import { NameField, NotesField } from './Editable.tsx'
@@ -54,6 +55,7 @@ export function SeriesDetails({ series }: { series: SeriesRow }): ReactElement {
           }}
         />
       </Group>
+      {!series.dicom && !series.synthetic && <FileFacts series={series} />}
       <Warnings warnings={[...series.gaps, ...series.warnings]} />
       <NotesField label="Notes on the series" value={series.notes} save={(notes) => updateSeries(id, { notes })} />
       <Group justify="space-between" mt="xs">
@@ -73,5 +75,35 @@ export function SeriesDetails({ series }: { series: SeriesRow }): ReactElement {
         <SegmentationCard key={segmentation.id} {...{ segmentation, series }} />
       ))}
     </Stack>
+  )
+}
+
+/** What a file that is not DICOM cannot say for itself. */
+function FileFacts({ series }: { series: SeriesRow }): ReactElement {
+  const hidden = useIdentityHidden()
+  const save = (changes: Parameters<typeof updateSeries>[1]): void =>
+    void reporting('The change was not saved', updateSeries(series.id, changes))
+  return (
+    <Group gap="xs" wrap="nowrap">
+      <TextInput
+        key={patientName(series, hidden)}
+        label="Patient"
+        flex={1}
+        disabled={hidden}
+        defaultValue={patientName(series, hidden)}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+        onBlur={({ currentTarget: { value, defaultValue } }) =>
+          value.trim() && value !== defaultValue && save({ patientName: value })
+        }
+      />
+      <Select
+        label="Modality"
+        placeholder="Not known"
+        w="7.5rem"
+        data={['MR', 'CT', 'US']}
+        value={series.modality ?? null}
+        onChange={(modality) => modality && save({ modality: modality as 'MR' | 'CT' | 'US' })}
+      />
+    </Group>
   )
 }

@@ -5,6 +5,7 @@ import { resultOf } from '../api/jobs.ts'
 import { pickPath } from '../controls/path-picker.ts'
 import { reporting, showDone, showError } from '../shell/notify.ts'
 import { countOf } from './format.ts'
+import { revealSeries } from './view.ts'
 
 const client = featureClient<typeof archivesFeature>('archives')
 
@@ -29,11 +30,13 @@ export function exportStudies(seriesIds: string[]): void {
   void reporting('No study file was saved', save('Study file', seriesIds))
 }
 
-export function restore(): void {
+/** Asks for the file unless it is given. */
+export function restore(given?: string): void {
   async function run(): Promise<void> {
-    const path = await pickPath('Open a backup or study file', 'file')
+    const path = given ?? (await pickPath('Open a backup or study file', 'file'))
     const report = path && (await resultOf(client.restore.$post({ json: { path } })))
     if (!report) return
+    if (report.seriesIds.length > 0) revealSeries(report.seriesIds[0])
     const { added, repaired, present, problems } = report
     showDone('Restored', `${countOf(added, 'item')} added, ${repaired} repaired, ${present} already in the library.`)
     if (problems.length > 0) showError('Part of the file is damaged', problems.join(' '))

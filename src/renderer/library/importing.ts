@@ -6,6 +6,7 @@ import { resultOf } from '../api/jobs.ts'
 import { pickPaths } from '../controls/path-picker.ts'
 import { openSeries } from '../shell/navigation.ts'
 import { reporting, showDone } from '../shell/notify.ts'
+import { restore } from './archives.ts'
 import { countOf } from './format.ts'
 import { revealSeries } from './view.ts'
 
@@ -37,7 +38,11 @@ async function follow(importing: Promise<ImportReport | undefined>): Promise<Imp
 }
 
 async function importPaths(paths: string[], ontoSeriesId?: string): Promise<ImportReport | undefined> {
-  return paths.length > 0 ? resultOf(client.index.$post({ json: { paths, ontoSeriesId } })) : undefined
+  const { scans = [], archives = [] } = Object.groupBy(paths, (path) =>
+    path.endsWith('.lamina') ? 'archives' : 'scans',
+  )
+  for (const path of archives) restore(path)
+  return scans.length > 0 ? resultOf(client.index.$post({ json: { paths: scans, ontoSeriesId } })) : undefined
 }
 
 export function importPicked(kind: 'file' | 'folder'): void {
@@ -53,7 +58,7 @@ export async function importSegmentation(seriesId: string): Promise<string | und
 
 export async function addDemo(which: 'head' | 'knee'): Promise<void> {
   const report = await reporting('The demo could not be made', resultOf(client.demo.$post({ json: { which } })))
-  const seriesId = report?.seriesIds[0] ?? report?.duplicates[0]?.seriesId
+  const seriesId = report?.seriesIds[0]
   if (!seriesId) return
   revealSeries(seriesId)
   openSeries(seriesId)

@@ -48,7 +48,7 @@ export function arrange(rows: SeriesRow[], order: SortOrder, nameOf: (row: Serie
       ].join(' '),
     )
   const byNumber = (a: SeriesRow, b: SeriesRow): number =>
-    Number(a.dicom?.seriesNumber ?? 0) - Number(b.dicom?.seriesNumber ?? 0)
+    Number(a.dicom?.seriesNumber ?? 0) - Number(b.dicom?.seriesNumber ?? 0) || collator.compare(a.name, b.name)
   const patients = Array.from(
     Map.groupBy(rows, ({ patient }) => patient.key),
     ([key, series]) => {

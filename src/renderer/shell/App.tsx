@@ -1,5 +1,6 @@
 import { Center, Flex, Loader } from '@mantine/core'
 import { lazy, Suspense, useEffect, type ReactElement } from 'react'
+import { BatchScreen } from '../batch/BatchScreen.tsx'
 import { PathPicker } from '../controls/PathPicker.tsx'
 import { ImportReportDialog } from '../library/ImportReportDialog.tsx'
 import { LibraryScreen } from '../library/LibraryScreen.tsx'
@@ -28,6 +29,7 @@ export function App(): ReactElement {
         <ErrorBoundary key={place.screen === 'series' ? place.seriesId : place.screen}>
           <Suspense fallback={loading}>
             {place.screen === 'library' && <LibraryScreen />}
+            {place.screen === 'batch' && <BatchScreen />}
             {place.screen === 'series' && <Workspace seriesId={place.seriesId} segmentationId={place.segmentationId} />}
           </Suspense>
         </ErrorBoundary>

@@ -23,8 +23,9 @@ export function toggleIdentityHidden(): void {
 type Named = Pick<Series, 'id' | 'name' | 'patient' | 'dicom' | 'synthetic'>
 
 /** DICOM's `Family^Given^Middle` as people write it, or an alias that stays the same. */
-export function patientName({ patient, synthetic }: Named, hidden: boolean): string {
+export function patientName({ patient, dicom, synthetic }: Named, hidden: boolean): string {
   if (hidden && !synthetic) return `Patient ${patient.key.slice(0, 5).toUpperCase()}`
+  if (!dicom) return patient.name || 'Unnamed patient'
   const [family, ...others] = (patient.name.split('=').find(Boolean) ?? '').split('^')
   return [family, others.filter(Boolean).join(' ')].filter(Boolean).join(', ') || patient.id || 'Unnamed patient'
 }

@@ -55,7 +55,15 @@ export default defineFeature(({ library, jobs }) => {
         const ticket = jobs.start({ title: `Demo ${which}`, lane: 'files' }, async (job) => {
           const out = await job.folder()
           await job.run<DemoJob>(`demo-${which}`, { out }, 0, 0.7)
-          return importPaths(library, job, [out], { amend, maskName: rename, from: 0.7 })
+          const { seriesIds, duplicates } = await importPaths(library, job, [out], {
+            amend,
+            maskName: rename,
+            from: 0.7,
+          })
+          const all = [...seriesIds, ...duplicates.map(({ seriesId }) => seriesId)]
+          // The main image comes first, also where the demo was there already.
+          const main = all.find((id) => library.get('series', id).name === rename('image')) ?? all[0]
+          return { seriesIds: [...new Set([main, ...all])] }
         })
         return c.json(ticket)
       })

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect } from '@playwright/test'
 import { launchBrowser } from '../../../scripts/browser.ts'
-import { Api, startServe } from '../../../scripts/served.ts'
+import { Api, killSolvers, startServe } from '../../../scripts/served.ts'
 import { electronBinary, whyNoDesktop } from '../../../src/cli/desktop.ts'
 import { SHARED_DATA } from '../../support/shared-data.ts'
 
@@ -20,6 +20,7 @@ async function inBrowser(library, browser) {
   return {
     page,
     home: served.url,
+    killSolvers: () => killSolvers(served),
     async pick(path, click) {
       await click()
       await page.getByRole('textbox', { name: 'Path', exact: true }).fill(path)
@@ -39,10 +40,15 @@ async function onDesktop(library) {
     env: { ...process.env, LAMINA_LIBRARY: library },
   })
   const page = await electron.firstWindow()
+  await page.waitForURL('lamina://app/')
   await page.setViewportSize(VIEWPORT)
   return {
     page,
     home: 'lamina://app/',
+    killSolvers: () =>
+      electron.evaluate(({ app }) => {
+        for (const { name, pid } of app.getAppMetrics()) if (name === 'Lamina solver') process.kill(pid, 'SIGKILL')
+      }),
     async pick(path, click) {
       await electron.evaluate(({ dialog }, path) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
@@ -118,6 +124,10 @@ class App {
   async stop(signal) {
     this.page.removeAllListeners()
     await this.#host.stop(signal)
+  }
+
+  killSolvers() {
+    return this.#host.killSolvers()
   }
 
   /** For a test that provokes an error. The browser logs every refused request, as "status of 400" or the like. */

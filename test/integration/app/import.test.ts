@@ -1,0 +1,132 @@
+import { readdirSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { scaling } from '../../../src/core/volume/affine.ts'
+import { imagesOf, writeImages } from '../../support/dicom.ts'
+import { scratchFolder, sharedData } from '../../support/files.ts'
+import { ballImage, ballMask, saved } from '../../support/scans.ts'
+import { digestsOf, filesWithin, serve } from '../../support/service.ts'
+
+/** Imports files by name, and tells which scans each mask went to. */
+async function attachments(api, scans, masks, firstSeed) {
+  const folder = scratchFolder()
+  for (const [index, name] of scans.entries()) await saved(join(folder, `${name}.nii`), ballImage(firstSeed + index))
+  for (const name of masks) await saved(join(folder, `${name}.nii`), ballMask())
+  const { seriesIds, skipped } = await api.run('imports', { paths: [folder] })
+  const pairs = skipped.map(({ path }) => `${basename(path, '.nii')} left out`)
+  for (const id of seriesIds) {
+    const { name } = await api.get(`series/${id}`)
+    for (const mask of await api.get(`segmentations/of-series/${id}`)) pairs.push(`${mask.name} on ${name}`)
+  }
+  return pairs.sort()
+}
+
+test('a label volume goes to the scans that its name points at, and never to a guess', async () => {
+  const { api } = await serve()
+  const cases = [
+    [['t1', 'flair'], ['labels'], ['labels on flair', 'labels on t1']],
+    [['t1_mprage', 't2_tse'], ['mask'], ['mask on t1_mprage', 'mask on t2_tse']],
+    [['t1_smith', 't1_jones'], ['mask'], ['mask left out']],
+    [['anything'], ['rater'], ['rater on anything']],
+    [
+      ['case1_t1', 'case2_t1', 'case12_t1'],
+      ['case2_seg', 'case12_seg'],
+      ['case12_seg on case12_t1', 'case2_seg on case2_t1'],
+    ],
+    [
+      ['smith', 'jones'],
+      ['jones-mask', 'mask'],
+      ['jones-mask on jones', 'mask left out'],
+    ],
+    [['scan1', 'scan2'], ['seg1'], ['seg1 left out']],
+    [['case1'], ['case2_seg'], ['case2_seg left out']],
+    [['images/hip_07_0000', 'images/hip_08_0000'], ['labels/hip_08'], ['hip_08 on hip_08_0000']],
+    [['a/t1', 'b/t1'], ['c/labels'], ['labels left out']],
+  ]
+  for (const [index, [scans, masks, expected]] of cases.entries()) {
+    expect(await attachments(api, scans, masks, 10 * index)).toEqual(expected)
+  }
+})
+
+test('a second import skips what is there, lists what is unreadable, and changes no source file', async () => {
+  const { api, library } = await serve()
+  const folder = scratchFolder()
+  await saved(join(folder, 't1.nii.gz'), ballImage())
+  await saved(join(folder, 'labels.nii.gz'), ballMask())
+  writeFileSync(join(folder, 'broken.nii.gz'), 'not a scan')
+  const before = digestsOf(folder)
+  const first = await api.run('imports', { paths: [folder, join(folder, 'absent')] })
+  expect(first.skipped.map(({ path }) => basename(path)).sort()).toEqual(['absent', 'broken.nii.gz'])
+  const second = await api.run('imports', { paths: [folder] })
+  expect(second).toMatchObject({ seriesIds: [], segmentations: [] })
+  expect(second.duplicates.map(({ seriesId }) => seriesId)).toEqual([first.seriesIds[0], first.seriesIds[0]])
+  expect(digestsOf(folder)).toEqual(before)
+  expect(readdirSync(join(library, 'work'))).toEqual(['reserve'])
+})
+
+test('a mask that is put on a scan by hand is placed by world coordinates, or refused', async () => {
+  const { api } = await serve()
+  const folder = scratchFolder()
+  const [ontoSeriesId] = (await api.run('imports', { paths: [await saved(join(folder, 'a.nii'), ballImage())] }))
+    .seriesIds
+  const moved = async (origin) => {
+    const path = await saved(join(folder, 'mask.nii'), { ...ballMask(), voxelToLps: scaling([1, 1.2, 2.5], origin) })
+    return api.run('imports', { paths: [path], ontoSeriesId })
+  }
+  const [{ id }] = (await moved([-17, 14, 33])).segmentations
+  expect((await api.bytes(`segmentations/${id}/voxels`)).slice(3)).toEqual(ballMask().voxels.slice(0, -3))
+  expect((await moved([500, 14, 33])).skipped[0].reason).toMatch('outside the scan')
+})
+
+test.for([
+  ['seg_highdicom', 'seg'],
+  ['seg_dcmqi_liver', 'seg'],
+  ['rtstruct_mr_sts008', 'rtstruct'],
+])('%s finds its series, but only once that is in the library', async ([name, masks], context) => {
+  const folder = sharedData(context, `formats/${name}`)
+  const { api } = await serve()
+  const early = await api.run('imports', { paths: [join(folder, masks)] })
+  expect(early.skipped[0].reason).toMatch('not in the library')
+  const { seriesIds } = await api.run('imports', { paths: [join(folder, 'dicom')] })
+  const { segmentations, skipped } = await api.run('imports', { paths: [join(folder, masks)] })
+  expect(skipped).toEqual([])
+  expect(segmentations[0].seriesId).toBe(seriesIds[0])
+  expect((await api.bytes(`segmentations/${segmentations[0].id}/voxels`)).some(Boolean)).toBe(true)
+})
+
+test('a DICOM series keeps its headers, so that its exported SEG comes back voxel for voxel', async () => {
+  const { api } = await serve()
+  const paths = [writeImages(scratchFolder(), imagesOf(ballImage()))]
+  const [seriesId] = (await api.run('imports', { paths })).seriesIds
+  const { id } = await api.post('segmentations', {
+    seriesId,
+    name: 'Drawn',
+    labels: [{ value: 1, name: 'Spot', colour: '#ff0000' }],
+  })
+  await api.post(`segmentations/${id}/edits`, Uint32Array.of(1234, 77, 1))
+  const { path } = await api.run('exports', {
+    segmentationId: id,
+    format: 'dicom-seg',
+    folder: scratchFolder(),
+    name: 'seg',
+  })
+  const [back] = (await api.run('imports', { paths: [path] })).segmentations
+  expect(back.seriesId).toBe(seriesId)
+  expect(await api.bytes(`segmentations/${back.id}/voxels`)).toEqual(await api.bytes(`segmentations/${id}/voxels`))
+})
+
+test('a gap is kept with its series, and stops a segmentation that has no consent', async () => {
+  const { api } = await serve()
+  const paths = [writeImages(scratchFolder(), imagesOf(ballImage()).toSpliced(8, 1))]
+  const [seriesId] = (await api.run('imports', { paths })).seriesIds
+  expect((await api.get(`series/${seriesId}`)).gaps).toHaveLength(1)
+  await expect(api.run('brain/segment', { seriesId, runs: [{}] })).rejects.toThrow('consent')
+})
+
+test('DICOM files that are chosen one by one make one series', async () => {
+  const { api } = await serve()
+  const paths = filesWithin(writeImages(scratchFolder(), imagesOf(ballImage())))
+  const { seriesIds } = await api.run('imports', { paths })
+  expect(seriesIds).toHaveLength(1)
+  expect((await api.get(`series/${seriesIds[0]}`)).grid.dimensions).toContain(paths.length)
+})
