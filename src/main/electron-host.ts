@@ -10,6 +10,8 @@ export const electronHost: Host = {
     const options = { serviceName: 'Lamina solver', stdio: 'ignore' } as const
     const child = utilityProcess.fork(join(import.meta.dirname, '../node/solver.js'), [], options)
     child.on('message', onMessage).on('exit', onExit)
+    // A fatal error is followed by 'exit', but with no listener it would be thrown in this process.
+    child.on('error', () => {})
     return {
       send: (order) => child.postMessage(order),
       // A process that has not spawned yet cannot be killed.

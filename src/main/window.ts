@@ -59,5 +59,6 @@ export async function openWindow(): Promise<void> {
     else window.destroy()
   })
   window.maximize()
-  await window.loadURL(PAGE)
+  // Closing the window while it loads is no failure.
+  await window.loadURL(PAGE).catch((error) => window.isDestroyed() || Promise.reject(error))
 }

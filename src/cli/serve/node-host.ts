@@ -8,6 +8,8 @@ export const nodeHost: Host = {
   startSolver({ onMessage, onExit }) {
     // What a codec prints may hold patient details.
     const child = fork(join(import.meta.dirname, 'solver.js'), {
+      // Structured clones, as between Electron's processes.
+      serialization: 'advanced',
       stdio: process.env.LAMINA_DEBUG ? 'inherit' : 'ignore',
     })
     child.on('message', onMessage).on('exit', onExit).on('error', onExit)

@@ -49,7 +49,8 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
   // The segmentation's own name may come from a file that was named after the patient.
   const workflow = (segmentation.run ?? segmentation.sourceRun)?.workflow ?? 'segmentation'
   const [name, setName] = useState(`${workflow}-${segmentation.id.slice(0, 6)}`)
-  const [side, setSide] = useState(segmentation.side)
+  const [chosenSide, setSide] = useState(segmentation.side)
+  const side = chosenSide ?? ({ L: 'left', R: 'right' } as const)[series?.laterality as 'L' | 'R']
   const [referenceId, setReferenceId] = useState<string>()
   const [options, setOptions] = useState<Partial<ExportOptions>>({})
   const [taken, setTaken] = useState<{ path: string; target: string }>()

@@ -69,6 +69,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   light: {},
   dark: {
     '--mantine-color-error': 'var(--mantine-color-red-4)',
+    '--mantine-color-yellow-light': '#332a12',
     '--mantine-color-gray-light': 'var(--mantine-color-dark-5)',
     '--mantine-color-gray-light-hover': 'var(--mantine-color-dark-4)',
   },
