@@ -56,7 +56,7 @@ export function algorithmType({ origin = 'manual' }: LabelInfo): string {
   return origin.toUpperCase()
 }
 
-export function localDateAndTime(): { date: string; time: string } {
+function localDateAndTime(): { date: string; time: string } {
   const now = new Date()
   const digits = new Date(now.getTime() - 60_000 * now.getTimezoneOffset()).toISOString().replaceAll(/\D/g, '')
   return { date: digits.slice(0, 8), time: digits.slice(8, 14) }
