@@ -8,6 +8,7 @@ export default defineConfig({
     ssr: true,
     target: 'node24',
     outDir: 'out/node',
+    license: { fileName: 'licences.json' },
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',

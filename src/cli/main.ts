@@ -7,6 +7,11 @@ import { clearProgress } from './terminal.ts'
 const EXIT_BAD_INPUT = 1
 const EXIT_BAD_USAGE = 2
 
+// A reader such as `head` may stop listening, which is no reason to stop the job or to complain.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
 const program = new Command('lamina')
   .description('Segments brain tissue, knee bone and cartilage, and lesions, offline.')
   .version(VERSION)

@@ -29,5 +29,9 @@ function receive(order: JobOrder): void {
   queue = queue.then(() => carryOut(order))
 }
 
+// A utility process would only warn, and leave its job waiting for ever.
+process.on('unhandledRejection', (error) => {
+  throw error
+})
 if (parentPort) parentPort.on('message', ({ data }) => receive(data))
 else process.on('message', receive).on('disconnect', () => process.exit())
