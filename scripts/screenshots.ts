@@ -36,7 +36,7 @@ async function segment(page: Page, seriesId: string, workflow: string): Promise<
 async function goToCondyle(page: Page): Promise<void> {
   const coronal = page.getByRole('application', { name: /^Coronal/ })
   const { width, height } = (await coronal.boundingBox())!
-  await coronal.click({ position: { x: width / 2 + 0.15 * height, y: 0.47 * height } })
+  await coronal.click({ position: { x: width / 2 + 0.15 * height, y: 0.42 * height } })
   await page.getByRole('application', { name: /^Sagittal/ }).focus()
   await page.mouse.move(0, 0)
 }
@@ -58,10 +58,10 @@ async function knee(page: Page, seriesId: string): Promise<void> {
 
   await button(page, 'Hide automatic segmentation').click()
   await page.getByRole('application', { name: /^Sagittal/ }).hover()
-  for (const key of 'lo2t') await page.keyboard.press(key)
-  await page.mouse.move(600, 440)
+  for (const key of 'l2b[[[') await page.keyboard.press(key)
+  await button(page, 'Shape').click()
+  await page.mouse.move(790, 400)
   await capture(page, 'editing')
-  await page.keyboard.press('o')
   await button(page, 'Show automatic segmentation').click()
 }
 

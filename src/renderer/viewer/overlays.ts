@@ -77,7 +77,7 @@ function drawOutlines(
   const { a, d, e, f } = context.getTransform()
   const xs = Int32Array.from({ length: width + 1 }, (_, column) => Math.round(e + a * column))
   const ys = Int32Array.from({ length: height + 1 }, (_, row) => Math.round(f + d * row))
-  const line = Math.max(1, Math.round(context.canvas.height / 600))
+  const line = Math.max(1, Math.floor(Math.min(context.canvas.height / 320, 3 * devicePixelRatio, a / 2, d / 2)))
   const boxes = new Map([...colours.keys()].map((value) => [value, [] as number[]]))
   for (let row = 0, offset = 0; row < height; row++) {
     for (let column = 0; column < width; column++, offset++) {

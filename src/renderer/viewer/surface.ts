@@ -1,5 +1,5 @@
 import { rotation, transformVector } from '../../core/volume/affine.ts'
-import { add, cross, perAxis, scale, type Vec3 } from '../../core/volume/vector.ts'
+import { add, cross, scale, type Vec3 } from '../../core/volume/vector.ts'
 import type { Legend } from './Annotations.tsx'
 import type { Camera, Point } from './camera.ts'
 import { colourAt } from './colours.ts'
@@ -38,30 +38,31 @@ export function turned(orbit: Orbit, [right, down]: Point): Orbit {
   return { ...orbit, towards: transformVector(turn, orbit.towards), up: transformVector(turn, orbit.up) }
 }
 
-/** A ball that holds all the surfaces, about the middle of their bounding box. */
+/** A ball that holds all the triangles, about the middle of their bounding box. */
 export function boundingBall(surfaces: readonly Surface[]): { centreLps: Vec3; radiusMm: number } {
-  const low = [Infinity, Infinity, Infinity]
-  const high = low.map((value) => -value)
-  for (const { positions } of surfaces) {
-    for (let at = 0; at < positions.length; at++) {
-      low[at % 3] = Math.min(low[at % 3], positions[at])
-      high[at % 3] = Math.max(high[at % 3], positions[at])
+  const forEachCorner = (visit: (x: number, y: number, z: number) => void): void => {
+    for (const { positions: p, triangles } of surfaces) {
+      for (const vertex of triangles) visit(p[3 * vertex], p[3 * vertex + 1], p[3 * vertex + 2])
     }
   }
-  const centreLps = perAxis((axis) => (low[axis] + high[axis]) / 2)
-  const [x, y, z] = centreLps
+  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]
+  forEachCorner((x, y, z) => {
+    x0 = Math.min(x0, x)
+    y0 = Math.min(y0, y)
+    z0 = Math.min(z0, z)
+    x1 = Math.max(x1, x)
+    y1 = Math.max(y1, y)
+    z1 = Math.max(z1, z)
+  })
+  const [cx, cy, cz] = [(x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2]
   let squared = 0
-  for (const { positions: p } of surfaces) {
-    for (let at = 0; at < p.length; at += 3) {
-      squared = Math.max(squared, (p[at] - x) ** 2 + (p[at + 1] - y) ** 2 + (p[at + 2] - z) ** 2)
-    }
-  }
-  return { centreLps, radiusMm: Math.sqrt(squared) }
+  forEachCorner((x, y, z) => (squared = Math.max(squared, (x - cx) ** 2 + (y - cy) ** 2 + (z - cz) ** 2)))
+  return { centreLps: [cx, cy, cz], radiusMm: Math.sqrt(squared) }
 }
 
 export function vertexColours({ values, scale: colours, range: [low, high] }: VertexValues): Uint8Array {
   const steps = Array.from({ length: 256 }, (_, step) => colourAt(colours, step / 255))
-  const result = new Uint8Array(3 * values.length).fill(128)
+  const result = new Uint8Array(3 * values.length).fill(175)
   for (let vertex = 0; vertex < values.length; vertex++) {
     const step = Math.round(255 * Math.max(0, Math.min(1, (values[vertex] - low) / (high - low))))
     if (!Number.isNaN(step)) result.set(steps[step], 3 * vertex)

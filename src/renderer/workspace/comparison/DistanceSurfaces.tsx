@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react'
 import type { LabelMesh } from '../../../core/mesh/mesh-file.ts'
 import type { LabelPair } from '../../../core/metrics/pairing.ts'
 import { quantile, sortedSample } from '../../../core/volume/statistics.ts'
+import { spacingMm } from '../../../core/volume/volume.ts'
 import { roundLength } from '../../viewer/camera.ts'
 import { DIVERGING } from '../../viewer/colours.ts'
 import type { Surface } from '../../viewer/surface.ts'
@@ -25,6 +26,7 @@ export function DistanceSurfaces({
   figuresReady,
 }: Sides & { shown: LabelPair[]; figuresReady: boolean }): ReactNode {
   const oriented = useWorkspace((state) => !state.series.orientationUnknown)
+  const voxelMm = useWorkspace((state) => Math.min(...spacingMm(state.image)))
   const meshes = useSavedQuery(
     ['distances', pairs],
     figuresReady ? [reference.id, test.id] : [],
@@ -33,8 +35,8 @@ export function DistanceSurfaces({
   )
   const surfaces = useMemo(() => {
     const wanted = meshes.data?.filter(({ label }) => shown.some((pair) => pair.test.includes(label))) ?? []
-    return colourByDistance(withoutWrapping(wanted, test.labels))
-  }, [meshes.data, shown, test.labels])
+    return colourByDistance(withoutWrapping(wanted, test.labels), voxelMm)
+  }, [meshes.data, shown, test.labels, voxelMm])
   return (
     <SurfaceView
       title="Distance"
@@ -48,10 +50,10 @@ export function DistanceSurfaces({
   )
 }
 
-/** The scale is round, and spans all but the farthest few vertices, so that one stray island does not flatten it. */
-function colourByDistance(meshes: LabelMesh[]): Surface[] {
+/** The scale spans all but the farthest vertices, so that a stray island does not flatten it, and at least two voxels. */
+function colourByDistance(meshes: LabelMesh[], voxelMm: number): Surface[] {
   const far = meshes.map(({ distancesMm = [0] }) => quantile(sortedSample(distancesMm.map(Math.abs)), 0.98) || 0)
-  const limitMm = roundLength(2 * Math.max(0.5, ...far))
+  const limitMm = roundLength(2.5 * Math.max(2 * voxelMm, ...far))
   const legend = { title: 'Outside reference, mm', scale: DIVERGING, range: [-limitMm, limitMm] as const }
   return meshes.map((mesh) => ({
     ...mesh,

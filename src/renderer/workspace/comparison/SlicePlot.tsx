@@ -15,6 +15,7 @@ import type { Sides } from './sides.ts'
 /** Counting goes through the whole volume, so it waits until strokes stop following each other. */
 const PAUSE_MS = 300
 
+const TICK = { fontSize: '0.75rem', fill: 'currentColor' }
 const SERIES = (['onlyReference', 'onlyTest'] as const).map((name) => ({
   name,
   label: DIFFERENCES[name].title,
@@ -67,8 +68,8 @@ export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
           fillOpacity={0.85}
           strokeWidth={0}
           valueFormatter={formatValue}
-          xAxisProps={{ minTickGap: 24 }}
-          yAxisProps={{ width: 'auto' }}
+          xAxisProps={{ minTickGap: 24, height: 'auto', tick: TICK }}
+          yAxisProps={{ width: 'auto', tickCount: 3, tick: TICK }}
           areaChartProps={{
             title: 'Click to go to a slice',
             style: { cursor: 'pointer' },

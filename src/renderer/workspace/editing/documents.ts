@@ -4,7 +4,7 @@ import { voxelCount, withVoxels } from '../../../core/volume/volume.ts'
 import { copySegmentation, fetchLabelVoxels, type Segmentation } from '../../api/library.ts'
 import { reporting } from '../../shell/notify.ts'
 import { segmentationOf, update, useWorkspace, workspace, type WorkspaceState } from '../store.ts'
-import { LabelDocument, useUnsaved } from './label-document.ts'
+import { editsSaved, LabelDocument, useUnsaved } from './label-document.ts'
 
 /** Those that are off screen are kept for their undo history, and to switch back at once. */
 const KEPT_DOCUMENTS = 4
@@ -33,6 +33,8 @@ function loadDocument(segmentation: Segmentation): Promise<void> {
   const { series } = workspace()
   const key = [segmentation.id, series.id].join()
   const load = async (): Promise<void> => {
+    // What cannot be saved is taken up below as it is.
+    await editsSaved().catch(() => {})
     const unsaved = useUnsaved.getState().documents
     const document =
       unsaved.find(({ id, seriesId }) => id === segmentation.id && seriesId === series.id) ??
@@ -65,7 +67,8 @@ function keep(document: LabelDocument): void {
   update((state) => {
     const documents = new Map(state.documents).set(document.id, document)
     for (const id of documents.keys()) {
-      if (documents.size > KEPT_DOCUMENTS && id !== document.id && !shownIds(state).includes(id)) documents.delete(id)
+      if (!state.busy && documents.size > KEPT_DOCUMENTS && id !== document.id && !shownIds(state).includes(id))
+        documents.delete(id)
     }
     return { documents }
   })

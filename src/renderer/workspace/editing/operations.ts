@@ -4,6 +4,7 @@ import { boundingBox, crop, growBox } from '../../../core/volume/box.ts'
 import { maskOfLabels, type Label } from '../../../core/volume/labels.ts'
 import { showError } from '../../shell/notify.ts'
 import { requestOperation } from '../requests.ts'
+import { workspace } from '../store.ts'
 import { beginEdit, tell } from './edit.ts'
 
 /** Reshapes a label, by default the active one. The solver does the work, on the box around the label. */
@@ -15,7 +16,15 @@ export async function applyOperation(operation: Operation, label?: Label): Promi
     const mask = maskOfLabels(document.map, [pen.label])
     const tight = boundingBox(mask)
     const box = tight && growBox(tight, mask, marginMm(operation))
-    if (box) reshape(stroke, document.map, box, await requestOperation(crop(mask, box), operation), pen)
+    const result = box && (await requestOperation(crop(mask, box), operation))
+    // The series may have been closed meanwhile, and nothing is changed unseen.
+    if (
+      !workspace()
+        .documents?.values()
+        .some((open) => open === document)
+    )
+      return
+    if (result) reshape(stroke, document.map, box, result, pen)
     if (!editing.finish()) tell(box ? whyUnchanged(operation) : 'The label is empty.')
   } catch (error) {
     editing.finish()

@@ -1,6 +1,7 @@
 import { paint } from '../../../core/editing/paint.ts'
 import { brushShape, patchShape, polygonShape, withinRange, type Shape } from '../../../core/editing/shapes.ts'
-import { transformPoint } from '../../../core/volume/affine.ts'
+import { transformPoint, transformVector } from '../../../core/volume/affine.ts'
+import { norm, subtract } from '../../../core/volume/vector.ts'
 import { beginEdit, type Editing } from '../editing/edit.ts'
 import { applyOperation } from '../editing/operations.ts'
 import { preferences, update, workspace } from '../store.ts'
@@ -12,9 +13,11 @@ export function brush(kind: 'brush' | 'eraser' | 'threshold'): Press {
     const editing = beginEdit('stroke')
     if (!editing) return undefined
     let last = pointer.index
-    const move = ({ plane: { normal }, index }: Pointer): void => {
+    const move = ({ plane: { normal }, index }: Pointer, passing?: boolean): void => {
       const { image, range } = workspace()
       const { brushMm, ball } = preferences()
+      // A large ball costs much at every step, and would fall ever further behind the hand.
+      if (passing && norm(transformVector(image.voxelToLps, subtract(index, last))) < brushMm / 4) return
       // Scrolling in mid-stroke lifts the brush.
       const from = last[normal] === index[normal] ? last : index
       const track = brushShape(image, from, index, brushMm / 2, ball ? undefined : normal)

@@ -13,7 +13,8 @@ export interface Pointer {
 
 /** What follows a press, until the button is released. */
 export interface Gesture {
-  move?(pointer: Pointer): void
+  /** `passing` says that a later position is already waiting. */
+  move?(pointer: Pointer, passing?: boolean): void
   end?(): void
 }
 

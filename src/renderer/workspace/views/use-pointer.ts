@@ -78,8 +78,9 @@ export function usePointer(
       update({ hover: { view, plane, index: pointer.index } })
       if (!gesture.current) return event.shiftKey && moveCursor(pointer.index)
       // The browser merges moves while the page is busy; a stroke must still follow the hand.
-      const merged = event.nativeEvent.getCoalescedEvents()
-      for (const step of merged.length > 1 ? merged.map(pointerOf) : [pointer]) gesture.current.move?.(step)
+      for (const step of event.nativeEvent.getCoalescedEvents().slice(0, -1))
+        gesture.current.move?.(pointerOf(step), true)
+      gesture.current.move?.(pointer)
     },
     onWheel,
     onLostPointerCapture: release,
