@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { encode } from 'fast-png'
+import { syntheticHead } from '../../src/core/brain/demo/scan.ts'
 import { compose, rotation, scaling, transformVector } from '../../src/core/volume/affine.ts'
 import { resampleNearest } from '../../src/core/volume/resample.ts'
 import { dot, normalise, subtract } from '../../src/core/volume/vector.ts'
@@ -225,6 +226,30 @@ test('labels show with their volumes, filled or outlined, and in 3D on the right
   await button(page, 'Hide Label 1').click()
   for (const view of [axial, solid]) await expectCount(view, reddish).toBe(0)
   await shown(axial, greenish)
+})
+
+test('a stored map shows as a heat map, with its scale and its value under the pointer', async ({ app }) => {
+  const { page } = app
+  const seriesId = await openVolumes(app, { image: syntheticHead([3, 3, 3], ['t1']).images.t1 })
+  await app.api.run('brain/segment', { seriesId, maps: ['probabilities', 'bias'], runs: [{}] })
+  await page.reload()
+  await expect(labelRow(page, 'White matter')).toContainText(/\d{3}\.\d ml/)
+  const axial = stage(page, 'Axial')
+  const coloured = (red, green, blue) => Math.max(red, green, blue) - Math.min(red, green, blue) > 25
+  await shown(axial, coloured)
+  await button(page, 'Hide all labels').click()
+  await expectCount(axial, coloured).toBe(0)
+
+  await page.getByLabel('Heat map').selectOption('probability-white')
+  await expect(axial).toContainText('White matter: fraction00.51')
+  const hottest = (red, green, blue) => red > 200 && green > 200 && blue < green - 40
+  await expectCount(axial, hottest).toBeGreaterThan(3000)
+  await app.expectAccessible()
+  const { x, y, width, height } = await axial.boundingBox()
+  await page.mouse.move(x + width / 2 + 0.15 * height, y + height / 2)
+  await expect(page.getByTestId('readout')).toHaveText(/Map (1|0\.9\d*)Voxel.*White matter/)
+  await page.getByLabel('Heat map').selectOption('')
+  await expectCount(axial, coloured).toBe(0)
 })
 
 test('a mask stored upside down, or drawn on another series, lands on the same anatomy', async ({ app }) => {

@@ -1,3 +1,4 @@
+import { boundingBox, crop } from '../../core/volume/box.ts'
 import { channelsOf } from '../../core/volume/colour.ts'
 import type { LabelVoxels } from '../../core/volume/labels.ts'
 import type { Plane } from '../../core/volume/planes.ts'
@@ -20,15 +21,22 @@ export function labelOverlay(map: Volume<LabelVoxels>, style: LabelStyle): Overl
 }
 
 export function drawLabels(context: CanvasRenderingContext2D, slice: Volume<LabelVoxels>, style: LabelStyle): void {
-  const { voxels } = slice
+  // Labels often cover little of a large picture.
+  const box = boundingBox(slice)
+  if (!box) return
+  const part = crop(slice, box)
+  const { voxels } = part
+  context.save()
+  context.translate(box.start[0], box.start[1])
   if (style.fillOpacity > 0) {
     const palette = new Uint32Array(256 ** voxels.BYTES_PER_ELEMENT)
     for (const [value, colour] of style.colours) palette[value] = packed(channelsOf(colour), style.fillOpacity)
-    drawPixels(context, slice, (pixels) => {
+    drawPixels(context, part, (pixels) => {
       for (let offset = 0; offset < pixels.length; offset++) pixels[offset] = palette[voxels[offset]]
     })
   }
-  if (style.outline) drawOutlines(context, slice, style.colours)
+  if (style.outline) drawOutlines(context, part, style.colours)
+  context.restore()
 }
 
 export interface HeatStyle {

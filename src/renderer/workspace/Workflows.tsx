@@ -16,7 +16,12 @@ export function Workflows(): ReactNode {
   const first = WORKFLOWS.find(({ suits }) => suits?.(series)) ?? WORKFLOWS[0]
   return (
     <aside className={classes.side} aria-label="Automatic segmentation" hidden={!shown}>
-      <Tabs defaultValue={first.title} keepMountedMode="display-none" className={classes.tabs}>
+      <Tabs
+        defaultValue={first.title}
+        keepMountedMode="display-none"
+        className={classes.tabs}
+        styles={{ tab: { justifyContent: 'center' }, tabLabel: { flex: 'none' } }}
+      >
         <Tabs.List grow>
           {WORKFLOWS.map(({ title, icon: Picture }) => (
             <Tabs.Tab key={title} value={title} px="xs" leftSection={<Picture size={16} />}>

@@ -4,7 +4,7 @@ import { withVoxels } from '../../../core/volume/volume.ts'
 import { showError } from '../../shell/notify.ts'
 import { fetchMapVoxels } from '../../api/library.ts'
 import type { Legend } from '../../viewer/Annotations.tsx'
-import { HEAT } from '../../viewer/colours.ts'
+import { DIVERGING, HEAT } from '../../viewer/colours.ts'
 import { heatOverlay, labelOverlay, type LabelStyle, type Overlay } from '../../viewer/overlays.ts'
 import { activeLabel, ownHeat, segmentationOf, storedHeat, update, usePreferences, useWorkspace } from '../store.ts'
 
@@ -33,7 +33,14 @@ export function useHeatLegend(): Legend | undefined {
         ({ name }) => name === storedHeat(state)?.map,
       ),
   )
-  return useMemo(() => record && { title: record.title, range: record.range ?? [0, 1], scale: HEAT }, [record])
+  return useMemo(() => {
+    if (!record) return undefined
+    const [low, high] = record.range ?? [0, 1]
+    // A map of errors has its zero in the middle.
+    const reach = Math.max(-low, high)
+    const signed = low < -reach / 4
+    return { title: record.title, range: signed ? [-reach, reach] : [low, high], scale: signed ? DIVERGING : HEAT }
+  }, [record])
 }
 
 /** What lies under the labels: the heat map, and the tint that shows where the threshold brush paints. */
