@@ -105,6 +105,7 @@ test('polygon, fill, fill between slices, grow, shrink, smooth and islands', asy
   await expect.poll(async () => (await voxels()).length).toBeLessThan(500)
   await page.keyboard.press('Control+z')
   await page.keyboard.press('Escape')
+  await expect(button(page, 'Grow')).toBeHidden()
 
   await page.keyboard.press('p')
   await stroke([29.5, 29.5], [33.5, 29.5], [33.5, 32.5], [29.5, 32.5])

@@ -1,3 +1,4 @@
+import { areaNormals } from '../../core/mesh/mesh.ts'
 import { rotation, transformVector } from '../../core/volume/affine.ts'
 import { add, cross, scale, type Vec3 } from '../../core/volume/vector.ts'
 import type { Legend } from './Annotations.tsx'
@@ -71,23 +72,8 @@ export function vertexColours({ values, scale: colours, range: [low, high] }: Ve
 }
 
 /** The mean direction of the triangles around each vertex, weighted by their areas. */
-export function vertexNormals({ positions, triangles }: Surface): Float32Array {
-  const normals = new Float32Array(positions.length)
-  for (let first = 0; first < triangles.length; first += 3) {
-    const a = 3 * triangles[first]
-    const b = 3 * triangles[first + 1]
-    const c = 3 * triangles[first + 2]
-    for (let x = 0; x < 3; x++) {
-      const y = (x + 1) % 3
-      const z = (x + 2) % 3
-      const part =
-        (positions[b + y] - positions[a + y]) * (positions[c + z] - positions[a + z]) -
-        (positions[b + z] - positions[a + z]) * (positions[c + y] - positions[a + y])
-      normals[a + x] += part
-      normals[b + x] += part
-      normals[c + x] += part
-    }
-  }
+export function vertexNormals(surface: Surface): Float32Array {
+  const normals = areaNormals(surface)
   for (let at = 0; at < normals.length; at += 3) {
     const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2) || 1
     for (let x = 0; x < 3; x++) normals[at + x] /= length
