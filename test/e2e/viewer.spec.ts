@@ -246,7 +246,7 @@ test('a stored map shows as a heat map, with its scale and its value under the p
   await expectCount(axial, hottest).toBeGreaterThan(3000)
   await app.expectAccessible()
   await axial.hover()
-  await expect(page.getByTestId('readout')).toHaveText(/Map [01](\.\d+)?Voxel/)
+  await expect(page.getByTestId('readout')).toHaveText(/Map 0Voxel.*CSF/)
   await page.getByLabel('Heat map').selectOption('')
   await expectCount(axial, coloured).toBe(0)
 })

@@ -45,7 +45,7 @@ function Readout(): ReactNode {
       </span>
       {heatMap && (
         <span>
-          Map <b>{formatValue(heatMap.voxels[offset])}</b>
+          Map <b>{formatValue(Number(heatMap.voxels[offset].toFixed(4)))}</b>
         </span>
       )}
       <span>Voxel {index.map((at) => at + 1).join(', ')}</span>
