@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { LESION } from '../volume/anatomy-codes.ts'
 
 export const lesionParameters = z.object({
   threshold: z.number().min(0.05).max(0.95).optional().meta({
@@ -41,7 +42,7 @@ export const MAX_LABELS = 8
 
 /** In a segmentation that holds strokes, every other label is a class of lesion. */
 export const BACKGROUND_STROKE = 2
-export const LESION_LABEL = { value: 1, name: 'Lesion', colour: '#e6553f' }
+export const LESION_LABEL = { value: 1, name: 'Lesion', colour: '#e6553f', anatomy: LESION }
 export const STROKE_LABELS = [LESION_LABEL, { value: BACKGROUND_STROKE, name: 'Background', colour: '#4a8cf0' }]
 
 /** The titles of the app's jobs, by which a panel finds one that is still running. */

@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.ts'
 import { lesionParameters } from '../../core/lesion/parameters.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
@@ -14,7 +15,8 @@ interface Request {
 
 export default defineJob('segment-strokes', async ({ scan, strokes, threshold, out }: Request, { compute }) => {
   const { timingsMs, lap } = stopwatch()
-  const { inputs, warnings, ...prediction } = await followStrokes(compute, scan, strokes)
+  const { inputs, warnings, prediction } = await followStrokes(compute, scan, strokes)
+  if (!prediction) throw new InputError('Paint some lesion and some background first.')
   lap('predict')
   const parameters = { minVolumeMm3: lesionParameters.parse({}).minVolumeMm3 }
   return writeLesions(

@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts'
-import { crossValidate } from '../../core/lesion/cross-validate.ts'
+import { crossValidate, foldsOf } from '../../core/lesion/cross-validate.ts'
 import { summaryOf, type LesionModel, type ModelSummary } from '../../core/lesion/model.ts'
 import { trainingParameters, type TrainingParameters } from '../../core/lesion/parameters.ts'
 import { planModel } from '../../core/lesion/plan.ts'
@@ -13,7 +12,7 @@ import type { CaseSource } from '../training/cases.ts'
 
 interface Request {
   /** Their channels are named. */
-  cases: CaseSource[]
+  cases: (CaseSource & { patient?: string })[]
   modality?: string
   parameters: Partial<TrainingParameters>
   out: string
@@ -27,9 +26,9 @@ export interface TrainingReport extends ModelSummary {
 
 export default defineJob('train-lesion', async (request: Request, { compute, report }): Promise<TrainingReport> => {
   const parameters = trainingParameters.parse(request.parameters)
-  if (parameters.crossValidate && request.cases.length < 2)
-    throw new InputError('cross-validation needs at least two cases')
-  const models = 1 + (parameters.crossValidate ? Math.min(parameters.folds, request.cases.length) : 0)
+  const patients = request.cases.map(({ patient, labels }) => patient ?? labels.path)
+  const folds = parameters.crossValidate ? foldsOf(patients, parameters.folds) : []
+  const models = 1 + new Set(folds).size
   const [read, trained] = [0.2 / models, 1 / models]
   const { cases, surveys, channels, warnings } = await openCases(
     request.cases,
@@ -52,13 +51,7 @@ export default defineJob('train-lesion', async (request: Request, { compute, rep
   }
   const model = await trainOn([...cases.keys()], progressWithin(report, read, trained))
   if (parameters.crossValidate) {
-    model.training.dice = await crossValidate(
-      compute,
-      cases,
-      parameters.folds,
-      trainOn,
-      progressWithin(report, trained, 1),
-    )
+    model.training.dice = await crossValidate(compute, cases, folds, trainOn, progressWithin(report, trained, 1))
   }
   await writeModelFile(request.out, LESION_MODEL, model)
   return { ...summaryOf(model), caseNames: request.cases.map(({ name }) => name), warnings }

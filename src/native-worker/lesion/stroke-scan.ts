@@ -45,8 +45,12 @@ export async function followStrokes(
   compute: Compute,
   source: StrokeScan,
   strokes: ScanSource,
-): Promise<Omit<Opened, 'key' | 'scan'> & Prediction> {
+): Promise<Pick<Opened, 'inputs' | 'warnings'> & { prediction?: Prediction }> {
   const { scan, inputs, warnings } = await openStrokeScan(compute, source)
   const { map } = await readLabelMap(strokes)
-  return { ...predictFromStrokes(compute, scan, map), inputs: [...inputs, recordInput('strokes', map)], warnings }
+  return {
+    prediction: predictFromStrokes(compute, scan, map),
+    inputs: [...inputs, recordInput('strokes', map)],
+    warnings,
+  }
 }

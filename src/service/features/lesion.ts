@@ -12,6 +12,7 @@ import {
   trainingParameters,
 } from '../../core/lesion/parameters.ts'
 import { nameSchema } from '../../library/records.ts'
+import type { RequestOf } from '../../native-worker/job.ts'
 import type listLesions from '../../native-worker/jobs/list-lesions.ts'
 import type previewStrokes from '../../native-worker/jobs/preview-strokes.ts'
 import type readModel from '../../native-worker/jobs/read-lesion-model.ts'
@@ -21,7 +22,6 @@ import type thresholdLesions from '../../native-worker/jobs/threshold-lesions.ts
 import type trainLesion from '../../native-worker/jobs/train-lesion.ts'
 import type { StrokeScan } from '../../native-worker/lesion/stroke-scan.ts'
 import type { StatedChannel } from '../../native-worker/segmentation/channels.ts'
-import type { CaseSource } from '../../native-worker/training/cases.ts'
 import { defineFeature, validJson, voxelResponse } from '../feature.ts'
 import type { LibraryJob } from '../jobs/library-job.ts'
 
@@ -101,9 +101,11 @@ export default defineFeature(({ library, jobs }) => {
     .post('/train', validJson(trainSchema), (c) => {
       const { name, cases: chosen, parameters } = c.req.valid('json')
       const ticket = jobs.start({ title: LESION_JOBS.train }, async (job) => {
-        const cases: CaseSource[] = []
+        const cases: RequestOf<typeof trainLesion>['cases'] = []
         for (const [index, scan] of chosen.entries()) {
+          const { key: patient } = library.get('series', scan.channels[0].seriesId).patient
           cases.push({
+            patient,
             name: `Case ${index + 1}`,
             ...(await filesOf(job, scan)),
             labels: await job.labels(scan.labelsId),

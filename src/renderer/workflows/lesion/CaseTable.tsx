@@ -1,0 +1,115 @@
+import { Checkbox, Table, Text } from '@mantine/core'
+import type { ReactElement } from 'react'
+import { patientName, seriesName, useIdentityHidden } from '../../shell/privacy.ts'
+import { guessSeries } from './choices.ts'
+import { SegmentationSelect, SeriesSelect, type ListedSeries } from './Selects.tsx'
+import type { CaseChoices, TrainingCase } from './training-cases.ts'
+
+interface Props {
+  candidates: readonly ListedSeries[]
+  names: readonly string[]
+  /** By series: only those that are ticked. */
+  choices: Record<string, CaseChoices>
+  cases: readonly TrainingCase[]
+  onChange(choices: Record<string, CaseChoices>): void
+}
+
+export const caseName = (series: ListedSeries, hidden: boolean): string =>
+  `${patientName(series, hidden)}: ${seriesName(series, hidden)}`
+
+export function CaseTable({ candidates, names, choices, cases, onChange }: Props): ReactElement {
+  const hidden = useIdentityHidden()
+  // A study's series are the channels of one case, so one of them stands for it.
+  const studies = [...Map.groupBy(candidates, ({ studyId }) => studyId).values()]
+  const missing = studies.filter((study) => !study.some(({ id }) => id in choices))
+  const all = missing.length === 0
+  const added = missing.map((study) => [(guessSeries(names[0] ?? '', study) ?? study[0]).id, {}])
+  const toggleAll = (): void => onChange(all ? {} : { ...choices, ...Object.fromEntries(added) })
+  function toggle(id: string): void {
+    const { [id]: earlier, ...others } = choices
+    onChange(earlier ? others : { ...choices, [id]: {} })
+  }
+  if (candidates.length === 0)
+    return <Text size="sm">No series in the library has a segmentation to learn from. Import or draw one first.</Text>
+  return (
+    <Table.ScrollContainer minWidth="30rem" maxHeight="38vh" type="native">
+      <Table stickyHeader fz="xs" verticalSpacing={4} layout="fixed">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th w="30%">
+              <Checkbox label="All cases" checked={all} onChange={toggleAll} />
+            </Table.Th>
+            {['Labels', ...names, 'Search within'].map((title, column) => (
+              <Table.Th key={column}>{title}</Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {candidates.map((series) => {
+            const { id } = series
+            const chosen = cases.find((own) => own.series.id === id)
+            const change = (changes: CaseChoices): void =>
+              onChange({ ...choices, [id]: { ...choices[id], ...changes } })
+            return (
+              <Table.Tr key={id} h="2.5rem">
+                <Table.Td>
+                  <Checkbox
+                    label={`${chosen ? `${cases.indexOf(chosen) + 1}. ` : ''}${caseName(series, hidden)}`}
+                    checked={id in choices}
+                    onChange={() => toggle(id)}
+                  />
+                </Table.Td>
+                {chosen && <Cells {...{ chosen, names, change }} channels={choices[id].channels} />}
+              </Table.Tr>
+            )
+          })}
+        </Table.Tbody>
+      </Table>
+    </Table.ScrollContainer>
+  )
+}
+
+interface CellsProps extends Pick<CaseChoices, 'channels'> {
+  chosen: TrainingCase
+  names: readonly string[]
+  change(changes: CaseChoices): void
+}
+
+function Cells({ chosen, names, channels, change }: CellsProps): ReactElement {
+  const { series, segmentations, study, labelsId, maskId, channelIds } = chosen
+  return (
+    <>
+      <Table.Td>
+        <SegmentationSelect
+          {...{ series, segmentations }}
+          aria-label="Labels"
+          placeholder="Choose"
+          error={!labelsId}
+          value={labelsId}
+          onChange={(id) => change({ labelsId: id })}
+        />
+      </Table.Td>
+      {names.map((name, index) => (
+        <Table.Td key={name}>
+          <SeriesSelect
+            aria-label={`Channel ${name}`}
+            choices={study}
+            error={!channelIds[index]}
+            value={channelIds[index]}
+            onChange={(id) => change({ channels: { ...channels, [name]: id } })}
+          />
+        </Table.Td>
+      ))}
+      <Table.Td>
+        <SegmentationSelect
+          {...{ series, segmentations }}
+          aria-label="Search within"
+          placeholder="The whole scan"
+          clearable
+          value={maskId}
+          onChange={(id) => change({ maskId: id ?? null })}
+        />
+      </Table.Td>
+    </>
+  )
+}

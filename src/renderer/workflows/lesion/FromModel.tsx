@@ -1,0 +1,114 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core'
+import { useState, type ReactElement, type ReactNode } from 'react'
+import type { ModelSummary } from '../../../core/lesion/model.ts'
+import { LESION_JOBS, lesionParameters, type LesionParameters } from '../../../core/lesion/parameters.ts'
+import { changing, json } from '../../api/client.ts'
+import { useJob } from '../../api/jobs.ts'
+import { useStudySeries, type Series } from '../../api/library.ts'
+import { useModels, type Model } from '../../api/models.ts'
+import { JobProgress } from '../../controls/JobProgress.tsx'
+import { ModelPicker } from '../../controls/ModelPicker.tsx'
+import { ParameterForm } from '../../controls/ParameterForm.tsx'
+import { selectSegmentation } from '../../workspace/panel.ts'
+import { guessSeries, mayBe } from './choices.ts'
+import { client, type ScanOptions } from './client.ts'
+import { ModelReport } from './ModelReport.tsx'
+import { SeriesSelect } from './Selects.tsx'
+import { TrainingDialog } from './TrainingDialog.tsx'
+
+interface Props {
+  series: Series
+  options: ScanOptions
+  scanFields: ReactNode
+}
+
+export function FromModel(props: Props): ReactElement {
+  const { data: models = [] } = useModels('lesion')
+  const [chosen, setChosen] = useState<string | null>(null)
+  const [dialog, setDialog] = useState<'training' | 'report'>()
+  const model = models.find(({ id }) => id === chosen) ?? models.at(-1)
+  const training = useJob({ title: LESION_JOBS.train })
+  const close = (): void => setDialog(undefined)
+  return (
+    <Stack gap="xs">
+      <ModelPicker
+        workflow="lesion"
+        placeholder="None yet: train or import one"
+        value={model?.id ?? null}
+        onChange={setChosen}
+        importModel={(path) => changing(json(client.import.$post({ json: { path } })))}
+      />
+      <Group gap="xs" grow>
+        <Button variant={model ? 'default' : 'filled'} px={4} onClick={() => setDialog('training')}>
+          Train a model…
+        </Button>
+        {model && (
+          <Button variant="default" px={4} onClick={() => setDialog('report')}>
+            About this model
+          </Button>
+        )}
+      </Group>
+      {dialog !== 'training' && <JobProgress job={training.state} />}
+      {model && <Applying key={model.id} model={model} {...props} />}
+      <Modal title="Train a lesion model" size="60rem" opened={dialog === 'training'} onClose={close}>
+        <TrainingDialog series={props.series} job={training} onTrained={setChosen} onClose={close} />
+      </Modal>
+      <Modal title={model?.name} size="44rem" opened={dialog === 'report'} onClose={close}>
+        {model && <ModelReport summary={model.summary as ModelSummary} />}
+      </Modal>
+    </Stack>
+  )
+}
+
+function Applying({ model, series, options, scanFields }: Props & { model: Model }): ReactElement {
+  const names = (model.summary as ModelSummary).channels.map(({ name }) => name)
+  const study = useStudySeries(series.studyId).data ?? [series]
+  const [picked, setPicked] = useState<Record<string, string | undefined>>({})
+  const [parameters, setParameters] = useState<Partial<LesionParameters>>({})
+  const job = useJob({ title: LESION_JOBS.segment, seriesId: series.id })
+
+  const guesses = names.map((name) => guessSeries(name, [series, ...study])?.id)
+  if (!guesses.includes(series.id) && mayBe(names[0], series)) guesses[0] = series.id
+  const ids = names.map((name, index) => picked[name] ?? guesses[index])
+  const complete = ids.every(Boolean)
+  const ready = complete && ids.includes(series.id) && lesionParameters.safeParse(parameters).success
+
+  async function run(): Promise<void> {
+    const channels = names.map((name, index) => ({ name, seriesId: ids[index]! }))
+    channels.sort((a, b) => Number(b.seriesId === series.id) - Number(a.seriesId === series.id))
+    const result = await job.start(
+      client.segment.$post({ json: { ...options, channels, modelId: model.id, parameters } }),
+    )
+    if (result) selectSegmentation(result.id)
+  }
+
+  return (
+    <>
+      {names.map((name, index) => (
+        <SeriesSelect
+          key={name}
+          label={`Channel ${name}`}
+          choices={study}
+          value={ids[index]}
+          onChange={(id) => setPicked({ ...picked, [name]: id })}
+        />
+      ))}
+      {complete && !ids.includes(series.id) && (
+        <Text size="xs" c="yellow.4">
+          The result is drawn on the open series, so open one of these channels first.
+        </Text>
+      )}
+      {scanFields}
+      <details>
+        <Text component="summary" size="xs" c="dimmed" style={{ cursor: 'pointer' }}>
+          Settings
+        </Text>
+        <ParameterForm schema={lesionParameters} values={parameters} onChange={setParameters} />
+      </details>
+      <Button disabled={!ready || job.busy} onClick={run}>
+        Find lesions
+      </Button>
+      <JobProgress job={job.state} />
+    </>
+  )
+}

@@ -1,0 +1,96 @@
+import { Button, ColorSwatch, Group, Table, Text, UnstyledButton } from '@mantine/core'
+import { useState, type ReactElement } from 'react'
+import type { Label } from '../../../core/volume/labels.ts'
+import type { Vec3 } from '../../../core/volume/vector.ts'
+import type { LesionList } from '../../../native-worker/lesion/result.ts'
+import type { Series } from '../../api/library.ts'
+import { formatVolume, jumpTo, lengthUnit } from '../../workspace/panel.ts'
+
+const PAGE = 50
+const DIRECTIONS = ['RL', 'AP', 'IS']
+
+/** As scanners give it, such as "R12 A30 S4". Letters would be made up where the orientation is not known. */
+function formatPosition({ orientationUnknown, grid }: Series, position: Vec3): string {
+  if (orientationUnknown)
+    return position
+      .filter((_, axis) => grid.dimensions[axis] > 1)
+      .map(Math.round)
+      .join(', ')
+  return position.map((mm, axis) => `${DIRECTIONS[axis][Number(mm >= 0)]}${Math.abs(mm).toFixed(0)}`).join(' ')
+}
+
+export function LesionTable({
+  series,
+  list,
+  labels,
+}: {
+  series: Series
+  list: LesionList
+  labels: Label[]
+}): ReactElement {
+  const { lesions, lesionCount } = list
+  const [shown, setShown] = useState(PAGE)
+  const [current, setCurrent] = useState<number>()
+  function visit(index: number): void {
+    setCurrent(index)
+    jumpTo(lesions[index].positionLps)
+  }
+  return (
+    <>
+      <Text size="xs" fw={600}>
+        {lesionCount === 1 ? '1 lesion' : `${lesionCount || 'No'} lesions`}
+        {lesionCount > lesions.length && `, of which the largest ${lesions.length} are listed`}
+      </Text>
+      {lesionCount > 0 && (
+        <Table
+          highlightOnHover
+          fz="xs"
+          verticalSpacing={3}
+          horizontalSpacing={3}
+          tabularNums
+          style={{ whiteSpace: 'nowrap' }}
+        >
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th>#</Table.Th>
+              <Table.Th ta="right">Volume</Table.Th>
+              <Table.Th ta="right">Longest</Table.Th>
+              <Table.Th ta="right">Position</Table.Th>
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {lesions.slice(0, shown).map(({ voxels, diameterMm, positionLps, label }, index) => (
+              <Table.Tr
+                key={index}
+                bg={index === current ? 'dark.5' : undefined}
+                style={{ cursor: 'pointer' }}
+                onClick={() => visit(index)}
+              >
+                <Table.Td>
+                  <UnstyledButton fz="xs" aria-label={`Go to lesion ${index + 1}`}>
+                    <Group gap={4} wrap="nowrap">
+                      {labels.length > 1 && (
+                        <ColorSwatch size={8} color={labels.find(({ value }) => value === label)?.colour ?? 'grey'} />
+                      )}
+                      {index + 1}
+                    </Group>
+                  </UnstyledButton>
+                </Table.Td>
+                <Table.Td ta="right">{formatVolume(series, voxels)}</Table.Td>
+                <Table.Td ta="right">
+                  {diameterMm.toFixed(1)} {lengthUnit(series)}
+                </Table.Td>
+                <Table.Td ta="right">{formatPosition(series, positionLps)}</Table.Td>
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      )}
+      {shown < lesions.length && (
+        <Button variant="subtle" onClick={() => setShown(shown + PAGE)}>
+          Show more
+        </Button>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,109 @@
+import { Button, Group, SimpleGrid, Stack, TagsInput, TextInput } from '@mantine/core'
+import { useState, type ReactElement } from 'react'
+import type { ModelSummary } from '../../../core/lesion/model.ts'
+import {
+  channelNameSchema,
+  MAX_CHANNELS,
+  trainingParameters,
+  type TrainingParameters,
+} from '../../../core/lesion/parameters.ts'
+import type { JobHandle } from '../../api/jobs.ts'
+import { useAllSeries, type Series } from '../../api/library.ts'
+import { JobProgress } from '../../controls/JobProgress.tsx'
+import { ParameterForm } from '../../controls/ParameterForm.tsx'
+import { Warnings } from '../../controls/Warnings.tsx'
+import { reporting } from '../../shell/notify.ts'
+import { useIdentityHidden } from '../../shell/privacy.ts'
+import { editsSaved } from '../../workspace/panel.ts'
+import { caseName, CaseTable } from './CaseTable.tsx'
+import { contrastOf } from './choices.ts'
+import { client, useSegmentationsOf } from './client.ts'
+import { ModelReport } from './ModelReport.tsx'
+import { isComplete, resolveCase, type CaseChoices } from './training-cases.ts'
+
+interface Props {
+  series: Series
+  job: JobHandle
+  onTrained(modelId: string): void
+  onClose(): void
+}
+
+export function TrainingDialog({ series, job, onTrained, onClose }: Props): ReactElement {
+  const hidden = useIdentityHidden()
+  const { data: library = [] } = useAllSeries()
+  const [name, setName] = useState('Lesion model')
+  const [names, setNames] = useState([contrastOf(series) ?? 'image'])
+  const [choices, setChoices] = useState<Record<string, CaseChoices>>({})
+  const [parameters, setParameters] = useState<Partial<TrainingParameters>>({})
+  const [outcome, setOutcome] = useState<{ summary: ModelSummary; warnings: string[]; caseNames: string[] }>()
+
+  const candidates = library.filter(({ segmentations }) => segmentations.total > 0)
+  const ticked = candidates.filter(({ id }) => id in choices)
+  const lists = useSegmentationsOf(ticked)
+  const cases = ticked.map((own, index) => {
+    const study = library.filter(({ studyId }) => studyId === own.studyId)
+    return resolveCase({ series: own, study, segmentations: lists[index] }, names, choices[own.id])
+  })
+  const namesError = names.map((channel) => channelNameSchema.safeParse(channel).error?.issues[0].message).find(Boolean)
+  const ready =
+    name.trim() &&
+    names.length > 0 &&
+    !namesError &&
+    cases.length > 0 &&
+    cases.every(isComplete) &&
+    trainingParameters.safeParse(parameters).success
+
+  async function train(): Promise<void> {
+    await editsSaved()
+    const chosen = cases.map(({ labelsId, maskId, channelIds }) => ({
+      labelsId: labelsId!,
+      maskId,
+      channels: names.map((channel, index) => ({ name: channel, seriesId: channelIds[index]! })),
+    }))
+    const result = await job.start(client.train.$post({ json: { name, cases: chosen, parameters } }))
+    if (!result) return
+    onTrained(result.modelId)
+    setOutcome({ ...result, caseNames: ticked.map((own) => caseName(own, hidden)) })
+  }
+
+  if (outcome) {
+    return (
+      <Stack gap="sm">
+        <ModelReport {...outcome} />
+        <Warnings warnings={outcome.warnings} />
+        <Button ml="auto" onClick={onClose}>
+          Done
+        </Button>
+      </Stack>
+    )
+  }
+  const form = { schema: trainingParameters, values: parameters, onChange: setParameters }
+  return (
+    <Stack gap="sm">
+      <SimpleGrid cols={2}>
+        <TextInput label="Name" maxLength={200} value={name} onChange={(event) => setName(event.currentTarget.value)} />
+        <TagsInput
+          size="xs"
+          label="Channels"
+          placeholder="Add one, such as t1"
+          maxTags={MAX_CHANNELS}
+          error={namesError}
+          value={names}
+          onChange={(tags) => setNames(tags.map((tag) => tag.toLowerCase()))}
+        />
+      </SimpleGrid>
+      <CaseTable {...{ candidates, names, choices, cases }} onChange={setChoices} />
+      <SimpleGrid cols={4} style={{ alignItems: 'end' }}>
+        {['trees', 'seed', 'crossValidate', ...(parameters.crossValidate ? ['folds'] : [])].map((key) => (
+          <ParameterForm key={key} {...form} only={[key]} />
+        ))}
+      </SimpleGrid>
+      <JobProgress job={job.state} />
+      <Group justify="flex-end">
+        <Button disabled={!ready || job.busy} onClick={() => reporting('Training could not start', train())}>
+          Train on {cases.length === 1 ? '1 case' : `${cases.length} cases`}
+        </Button>
+      </Group>
+    </Stack>
+  )
+}
