@@ -57,7 +57,7 @@ const names = withDependencies([...Object.keys(manifest.dependencies), ...bundle
 const packages = new Map([...names.map(installed), ...bundled].map(noticeOf).map((notice) => [notice.title, notice]))
 const sections = {
   'The shipped models': noticesIn('resources/*.md'),
-  'Libraries compiled into the packages below': noticesIn('packaging/licences/*.txt'),
+  'Notices that the packages below do not carry themselves': noticesIn('packaging/licences/*.txt'),
   Packages: [...packages.keys()].sort().map((title) => packages.get(title)!),
 }
 
