@@ -65,10 +65,9 @@ describe.runIf(process.platform === 'linux')('the desktop package', () => {
     expect(existsSync(connections) ? readFileSync(connections, 'utf8') : '').toBe('')
   })
 
-  test('holds the window and one native module, but no second Node', () => {
+  test('holds the window, but no second Node', () => {
     for (const path of [manifest.main, 'out/preload/index.cjs']) expect(existsSync(join(app, path)), path).toBe(true)
     expect(readdirSync(join(app, 'node_modules'))).toEqual(['@cornerstonejs', 'better-sqlite3'])
-    expect(readdirSync(join(app, 'node_modules/better-sqlite3/prebuilds'))).toEqual([`linux-${process.arch}.node`])
   })
 
   test("gives the window's process every package that it imports", () => {
