@@ -7,8 +7,10 @@ import type { OrientedPoints } from '../../shape/surface.ts'
 /** How marrow looks in this scan, in the working image's logarithmic units. */
 export interface Marrow {
   level: number
-  /** Brighter than the joint space, as without fat suppression. */
+  /** Well above the muscle and tendons around it, as without fat suppression. */
   bright: boolean
+  /** The joint space is brighter. It is not beside bright marrow, or where a long echo time darkens the cartilage. */
+  brighterJoint: boolean
 }
 
 /** Per point, how much each place along its normal looks like the bone's boundary. NaN beyond the scan. */
@@ -25,12 +27,13 @@ const MARROW_SPREAD = 0.1
 /** The boundary lies this far into the dark line from the edge that shows it. */
 const INTO_CORTEX_MM = 0.2
 
-export function medianAt(image: Volume, placed: OrientedPoints, fromMm: number, toMm: number): number {
+/** A quantile of the intensities between two distances along the normals. */
+export function levelAt(image: Volume, placed: OrientedPoints, fromMm: number, toMm: number, fraction = 0.5): number {
   return quantile(
     sampleProfiles(image, placed, rulerBetween(fromMm, toMm, 1))
       .filter(Number.isFinite)
       .sort(),
-    0.5,
+    fraction,
   )
 }
 

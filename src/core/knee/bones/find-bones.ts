@@ -58,7 +58,7 @@ export function findBones(
     fillSurface(surface, labels, BONES[bone].label)
     if (pointsInside(part, surface.points).some((inside, v) => inside && model.bones[bone].shaftEnd[v])) {
       warnings.push(
-        `The ${BONES[bone].name} is labelled only to about 12 cm from the joint, though the scan shows more of it.`,
+        `The ${BONES[bone].name} is labelled only to about 14 cm from the joint, though the scan shows more of it.`,
       )
     }
   }

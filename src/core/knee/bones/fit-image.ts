@@ -5,7 +5,7 @@ import type { Affine } from '../../volume/affine.ts'
 import type { Volume } from '../../volume/volume.ts'
 import { FEMUR } from '../anatomy.ts'
 import { improveKnee, restingKnee, type KneeFit } from '../fitting/knee-fit.ts'
-import { medianAt, scoreBoundaries, softTargets, type Marrow } from './boundary-score.ts'
+import { levelAt, scoreBoundaries, softTargets, type Marrow } from './boundary-score.ts'
 import { obeyGuides, type Guides } from './guides.ts'
 
 /** The model fitted from one candidate, and how well the scan bears it out. */
@@ -28,6 +28,8 @@ const STAGES = [
 /** Neighbouring landmarks err together, so each counts for less than its own precision. */
 const LANDMARKS_PER_OBSERVATION = 8
 const SHARPNESS = 8
+/** In log intensity. */
+const BRIGHTER_BY = { joint: 0.03, marrow: 0.3 }
 
 export function attemptFrom(image: Volume, landmarks: readonly Landmarks[], anchor: Affine, guides: Guides): Attempt {
   let knee = restingKnee(anchor)
@@ -49,14 +51,19 @@ export function attemptFrom(image: Volume, landmarks: readonly Landmarks[], anch
   return judge(image, landmarks, knee)
 }
 
-/** Compares the femur's marrow with the joint space beneath its condyles. */
+/** Compares the femur's marrow with the tissue around it, and with the joint space beneath its condyles. */
 function marrowOf(image: Volume, landmarks: readonly Landmarks[], knee: KneeFit): Marrow {
   const femur = placeLandmarks(landmarks[FEMUR], knee[FEMUR])
   const { points, normals, vertices } = landmarks[FEMUR]
   const beneath = [...vertices.keys()].filter((n) => normals[3 * n + 2] < -0.5 && points[3 * n + 2] < 12)
   const joint = { points: pickRows(femur.points, beneath), normals: pickRows(femur.normals, beneath) }
-  const level = medianAt(image, femur, -10, -5)
-  return { level, bright: level > medianAt(image, joint, 0, 4) }
+  const level = levelAt(image, femur, -10, -5)
+  const brighterJoint = levelAt(image, joint, 1, 3) > level + BRIGHTER_BY.joint
+  return {
+    level,
+    brighterJoint,
+    bright: !brighterJoint && level > levelAt(image, femur, 3, 9, 0.3) + BRIGHTER_BY.marrow,
+  }
 }
 
 function judge(image: Volume, landmarks: readonly Landmarks[], knee: KneeFit): Attempt {

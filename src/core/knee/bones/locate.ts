@@ -10,13 +10,19 @@ import { uncertainSide } from '../warnings.ts'
 import { edgeField } from './edge-field.ts'
 import { attemptFrom, type Attempt } from './fit-image.ts'
 import { agreesWithGuides, hasGuides, type Guides } from './guides.ts'
-import { searchKnee } from './search.ts'
+import { searchKnee, type Search } from './search.ts'
 
-const CANDIDATES_PER_SIDE = 5
+/** An adult lying as usual first. Only if that finds no convincing knee, a child's, a very large or a tilted one. */
+const SEARCHES: Search[] = [
+  { sizes: [0.85, 0.96, 1.08], pitches: [-0.2, 0, 0.2], yaws: [-0.25, 0, 0.25], count: 6 },
+  { sizes: [0.66, 0.75, 1.22], pitches: [-0.2, 0, 0.2], yaws: [-0.25, 0, 0.25], count: 10 },
+  { sizes: [0.85, 1], pitches: [-0.6, -0.4, 0.4, 0.6], yaws: [-0.35, 0, 0.35], count: 10 },
+  { sizes: [0.85, 1], pitches: [-0.15, 0.15], yaws: [-0.55, 0, 0.55], count: 20 },
+]
 const THINNEST_SCAN_MM = 35
 const LEAST_SEEN = 0.5
-/** Real knees have a support of 0.25 or more, and the best fit to anything else under 0.15. */
-const SUPPORT = { none: 0.13, poor: 0.19 }
+/** Knees have a support of about 0.3 to 0.7, and the best fits to heads, trunks and noise 0.15 at most. */
+const SUPPORT = { none: 0.14, poor: 0.19, convincing: 0.28 }
 const SURE_OF_SIDE = 1.1
 const KNEES_APART_MM = 70
 const ADVICE = 'Mark each bone with a click or a stroke to guide the fit, or supply the bones'
@@ -42,18 +48,20 @@ export function locateKnee(
     const soft = smooth(compute, image, 0.6)
     const edges = edgeField(compute, soft)
     const landmarks = kneeLandmarks(shapes, 8, 60)
-    const candidates = SIDES.flatMap((each) =>
-      searchKnee(compute, edges, shapes, each, CANDIDATES_PER_SIDE, agreesWithGuides(shapes, guides)),
-    )
-    return candidates
-      .map(({ anchor }) => attemptFrom(soft, landmarks, anchor, guides))
-      .sort((a, b) => merit(b) - merit(a))
+    const allowed = agreesWithGuides(shapes, guides)
+    const tried: Attempt[] = []
+    for (const search of SEARCHES) {
+      const candidates = SIDES.flatMap((each) => searchKnee(compute, edges, shapes, each, search, allowed))
+      tried.push(...candidates.map(({ anchor }) => attemptFrom(soft, landmarks, anchor, guides)))
+      if (tried.some((attempt) => merit(attempt) > SUPPORT.convincing)) break
+    }
+    return tried.sort((a, b) => merit(b) - merit(a))
   })
   const best = attempts.find(({ knee }) => !side || sideOf(knee) === side)
   const guided = hasGuides(guides)
   if (!best && guided) throw new InputError("the marks do not lie as a knee's femur, tibia and patella do")
   if (!best || merit(guided ? best : attempts[0]) < SUPPORT.none) {
-    throw new InputError('no knee was found: nothing in the scan is shaped like a femur on a tibia')
+    throw new InputError('no knee was found: the scan shows something else, or too little of the femur and the tibia')
   }
   const centre = best.knee[TIBIA].anchor.origin
   const [here, elsewhere] = [true, false].map((near) =>

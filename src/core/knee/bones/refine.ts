@@ -1,6 +1,6 @@
 import type { Compute } from '../../compute/compute.ts'
 import { deform, relax } from '../../shape/deform.ts'
-import { rulerBetween } from '../../shape/profiles.ts'
+import { rulerBetween, type Ruler } from '../../shape/profiles.ts'
 import { placeSurface, type Targets } from '../../shape/shape-model.ts'
 import { agreeWithNeighbours } from '../../shape/smooth-choice.ts'
 import { pickRows, type Surface } from '../../shape/surface.ts'
@@ -8,7 +8,7 @@ import type { Volume } from '../../volume/volume.ts'
 import { improveKnee, kneeLandmarks, type KneeFit } from '../fitting/knee-fit.ts'
 import type { BoneModel } from '../model.ts'
 import { addRegionScores, insideProbabilities } from './appearance.ts'
-import { scoreBoundaries, softTargets, type BoundaryScores } from './boundary-score.ts'
+import { scoreBoundaries, softTargets, type BoundaryScores, type Marrow } from './boundary-score.ts'
 import type { Attempt } from './fit-image.ts'
 import { obeyGuides, type Guides } from './guides.ts'
 import { settleUnderCartilage } from './subchondral.ts'
@@ -47,7 +47,7 @@ export function refineBones(
       ruler,
     )
     return surfaces.map((surface, bone) => {
-      const { scores } = scoreBoundaries(image, surface, ruler, marrow)
+      const scores = scoreBone(image, surface, ruler, marrow, bones[bone].cartilageFrequency)
       addRegionScores(scores, inside[bone], ruler, REGION_WEIGHT)
       keepNearModel({ ruler, scores }, surface, homes[bone], bones[bone])
       const agreed = agreeWithNeighbours(surface.triangles, scores, STEP_COST * STEP_MM)
@@ -77,12 +77,27 @@ export function refineBones(
   }
   return {
     fit,
-    surfaces: marrow.bright
+    surfaces: !marrow.brighterJoint
       ? surfaces
       : surfaces.map((surface, bone) =>
           settleUnderCartilage(image, surface, bones[bone].cartilageFrequency, marrow.level),
         ),
   }
+}
+
+/** Dark cartilage on dark marrow gives no rise out of the cortex, so under it the fall from the marrow is used. */
+function scoreBone(
+  image: Volume,
+  surface: Surface,
+  ruler: Ruler,
+  marrow: Marrow,
+  cartilageFrequency: Float32Array,
+): Float32Array {
+  const { scores } = scoreBoundaries(image, surface, ruler, marrow)
+  if (marrow.bright || marrow.brighterJoint) return scores
+  const deeper = { ...ruler, firstMm: ruler.firstMm - 0.2 }
+  const falls = scoreBoundaries(image, surface, deeper, { ...marrow, bright: true }).scores
+  return scores.map((rise, at) => rise + cartilageFrequency[Math.floor(at / ruler.length)] * (1.5 * falls[at] - rise))
 }
 
 /** A Gaussian prior about the model's shape. It is tighter under cartilage, and wider along the shafts. */

@@ -16,9 +16,15 @@ export interface Candidate {
   score: number
 }
 
-const SIZES = [0.87, 0.97, 1.08]
-/** Turns about the left-right axis and about the leg's. */
-const TURNS = [-0.2, 0, 0.2].flatMap((pitch) => [-0.25, 0, 0.25].map((yaw): Vec3 => [pitch, 0, yaw]))
+/** The postures to try the mean knee in, and how many places to keep. */
+export interface Search {
+  sizes: number[]
+  /** Turns about the left-right axis and about the leg's, in radians. */
+  pitches: number[]
+  yaws: number[]
+  count: number
+}
+
 const REACH_MM = 50
 const MARROW_DEPTH_MM = 7
 const MARROW_WEIGHT = 0.5
@@ -38,14 +44,15 @@ export function searchKnee(
   edges: EdgeField,
   shapes: readonly ShapeModel[],
   side: Side,
-  count: number,
+  { sizes, pitches, yaws, count }: Search,
   allowed: (anchor: Affine) => boolean,
 ): Candidate[] {
   const [cellsAcross, ny, nz] = edges.dimensions
   const nx = 4 * Math.ceil(cellsAcross / 4)
   const padding = 20
   const mirror = scaling([side === 'right' ? 1 : -1, 1, 1])
-  const postures = SIZES.flatMap((size) => TURNS.map((turn) => compose(rotation(turn), scaling([size, size, size]))))
+  const turns = pitches.flatMap((pitch) => yaws.map((yaw): Vec3 => [pitch, 0, yaw]))
+  const postures = sizes.flatMap((size) => turns.map((turn) => compose(rotation(turn), scaling([size, size, size]))))
   const probes = probesOf(shapes)
   const spacing = spacingMm(edges)
   const templates = postures.flatMap((posture) => {
