@@ -7,8 +7,14 @@ if (Number.parseInt(process.versions.node) >= 24) {
   await import('../out/node/cli.js')
 } else {
   const require = module.createRequire(import.meta.url)
-  const node = require.resolve(`node/${require('node/package.json').bin.node}`)
+  const manifest = require.resolve('node/package.json')
+  const node = require('node:path').join(manifest, '..', require(manifest).bin.node)
   const child = require('node:child_process').spawn(node, process.argv.slice(1), { stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  // The `node` package fetches its binary in an install script, which may have been skipped.
+  child.on('error', () => {
+    console.error('lamina: Node 24 is needed. Install it, or run `npm rebuild node` where Lamina is installed.')
+    process.exit(1)
+  })
   child.on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal]))
 }
