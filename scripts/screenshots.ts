@@ -2,19 +2,20 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type { Locator, Page } from '@playwright/test'
+import { expect, type Locator, type Page } from '@playwright/test'
 import { launchBrowser } from './browser.ts'
 import { startServe } from './served.ts'
 
 const IMAGES = resolve(import.meta.dirname, '../docs/images')
 /** The pictures, the surfaces and the plot draw a few frames after their data arrive. */
 const SETTLE_MS = 2500
+const PATIENCE_MS = 300_000
 
 const button = (page: Page, name: string): Locator => page.getByRole('button', { name, exact: true })
 
 async function capture(page: Page, name: string): Promise<void> {
   await page.waitForTimeout(SETTLE_MS)
-  await page.waitForFunction(`!document.querySelector('.mantine-Loader-root')`)
+  await expect(page.locator('.mantine-Loader-root:visible')).toHaveCount(0, { timeout: PATIENCE_MS })
   await page.waitForTimeout(SETTLE_MS)
   const session = await page.context().newCDPSession(page)
   const { data } = await session.send('Page.captureScreenshot', { format: 'webp', quality: 82 })
@@ -36,13 +37,15 @@ async function segment(page: Page, seriesId: string, workflow: string): Promise<
 async function goToCondyle(page: Page): Promise<void> {
   const coronal = page.getByRole('application', { name: /^Coronal/ })
   const { width, height } = (await coronal.boundingBox())!
-  await coronal.click({ position: { x: width / 2 + 0.15 * height, y: 0.42 * height } })
+  await coronal.click({ position: { x: width / 2 - 0.12 * height, y: 0.34 * height } })
   await page.getByRole('application', { name: /^Sagittal/ }).focus()
   await page.mouse.move(0, 0)
 }
 
 async function knee(page: Page, seriesId: string): Promise<void> {
   await segment(page, seriesId, 'Knee')
+  for (const bone of ['Tibia', 'Patella']) await page.getByRole('tabpanel').locator('label', { hasText: bone }).click()
+  await button(page, 'Inferior view').click()
   await goToCondyle(page)
   await capture(page, 'knee')
 
@@ -74,7 +77,7 @@ try {
   const rows: { id: string; name: string }[] = await served.api.get('series')
   const idOf = (start: string): string => rows.find(({ name }) => name.startsWith(start))!.id
   const page = await browser.newPage({ viewport: { width: 1440, height: 810 } })
-  page.setDefaultTimeout(300_000)
+  page.setDefaultTimeout(PATIENCE_MS)
   await page.goto(served.url)
   await knee(page, idOf('Sagittal'))
 
