@@ -3,7 +3,7 @@ export interface Progress {
   fraction: number
   /** What is going on, for the user. It holds no patient details. */
   stage: string
-  /** The solver's objective after each iteration so far, for a live plot. */
+  /** The solver's measure of convergence after each iteration so far, for a live plot. */
   objective?: number[]
 }
 

@@ -2,6 +2,7 @@ import { resize } from '../filters/resize.ts'
 import { alignAtlas, LEAST_LIKENESS, suitsAtlas } from './atlas.ts'
 import { METHODS } from './methods/index.ts'
 import type { MethodInput, TissueFit } from './methods/method.ts'
+import { hasBrainShape } from './plausibility.ts'
 import type { PreparedBrain } from './prepare.ts'
 import { BOX_REACH } from './surface.ts'
 
@@ -14,6 +15,7 @@ export function fitBrain(input: MethodInput): { brain: PreparedBrain; fit: Tissu
   const fit = fitAndRate(input)
   if (parameters.contrast !== 'auto' || fit.likeness === undefined || fit.likeness >= LEAST_LIKENESS)
     return { brain, fit }
+  if (!hasBrainShape(brain.mask)) return { brain, fit }
   const [best] = (['t1', 't2', 'flair'] as const)
     .filter((contrast) => contrast !== brain.contrast)
     .map((contrast) => ({ ...brain, contrast }))

@@ -40,10 +40,11 @@ export function geometricLogOdds(
   const read = tableReader(primitives, entries, weights)
   const [csf, white] = [0, 1].map(() => new Float32Array(reach.voxels.length))
   const [csfScale, whiteScale] = [CSF, WHITE].map((k) => weight * separation(classes, k))
-  for (let voxel = 0; voxel < csf.length; voxel++) {
+  for (let voxel = 0; weight > 0 && voxel < csf.length; voxel++) {
     if (reach.voxels[voxel] === 0) continue
     read(voxel)
-    let [towardsCsf, towardsWhite] = [0, 0]
+    let towardsCsf = 0
+    let towardsWhite = 0
     for (let n = 0; n < ACTIVE_COUNT; n++) {
       towardsCsf += weights[n] * shifts.csf[entries[n]]
       towardsWhite += weights[n] * shifts.white[entries[n]]

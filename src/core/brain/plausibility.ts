@@ -11,6 +11,8 @@ import { GREY, WHITE } from './tissues.ts'
 const [LEAST_ML, MOST_ML, WHOLE_ML] = [300, 2600, 900]
 const HOPELESS_LIKENESS = 0.25
 const LEAST_CLASS_SHARE = 0.002
+/** Between two classes' means, as a share of the span of all three. */
+const LEAST_GAP = 0.02
 /** White matter's share of the tissue is about 0.4 in health. */
 const WHITE_SHARES = [0.2, 0.7]
 /** A grown brain's width, and its length over its width. */
@@ -65,6 +67,15 @@ export function checkPlausible(
     throw new InputError(
       `the class ${BRAIN_LABELS[empty].name} came out empty: the mask does not hold three tissues that differ`,
     )
+  const means = fit.classes.map(({ mean }) => mean[0]).sort((a, b) => a - b)
+  if (
+    brain.channels.length === 1 &&
+    Math.min(means[1] - means[0], means[2] - means[1]) < LEAST_GAP * (means[2] - means[0])
+  ) {
+    throw new InputError(
+      'two classes came out with the same intensity: the mask does not hold three tissues that differ',
+    )
+  }
   const whiteShare = voxelCounts[WHITE] / (voxelCounts[GREY] + voxelCounts[WHITE])
   if (totalMl > WHOLE_ML && !within(whiteShare, WHITE_SHARES)) {
     throw new InputError(
@@ -74,7 +85,7 @@ export function checkPlausible(
   return warnings
 }
 
-function hasBrainShape(mask: Mask): boolean {
+export function hasBrainShape(mask: Mask): boolean {
   const [widthMm, lengthMm] = gridOfBox(mask, boundingBox(mask)!).dimensions.map(
     (length, axis) => length * spacingMm(mask)[axis],
   )

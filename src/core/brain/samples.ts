@@ -3,7 +3,7 @@ import { AXES } from '../volume/vector.ts'
 import { spacingMm, strides, type Mask } from '../volume/volume.ts'
 
 /** The offsets of up to `count` random voxels of a mask at which every channel is finite. */
-export function sampleOffsets(mask: Mask, channels: readonly ArrayLike<number>[], count = 20_000): number[] {
+export function sampleOffsets(mask: Mask, channels: readonly ArrayLike<number>[], count = 12_000): number[] {
   const random = seededRandom(1)
   const offsets: number[] = []
   for (let tries = 0; tries < 40 * count && offsets.length < count; tries++) {

@@ -89,10 +89,10 @@ function describe(
   fit: TissueFit,
   labels: Volume<Uint8Array>,
 ): Omit<BrainDetails, 'mask'> {
-  const { samples, channels, offset } = brain
+  const { samples, offset } = brain
   const corrected = compute.scratch(() => {
-    const gain = fit.gain().voxels
-    return samples.map((at) => channels[0][at] / gain[at] - offset)
+    const { voxels } = fit.corrected()
+    return samples.map((at) => voxels[at] - offset)
   })
   return {
     contrast: brain.contrast,

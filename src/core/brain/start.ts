@@ -35,13 +35,15 @@ const USUAL_BANDS: Record<Contrast, number[][]> = {
 }
 /** The outer layer of a brain, which holds cortex and CSF but hardly any white matter. */
 const OUTER_LAYER = 0.35
+const CONTRAST_SAMPLES = 5000
 const K_MEANS_ROUNDS = 30
 
 /**
  * By anatomy. White matter lies deepest, so on T1 the bright band has the fewest voxels in the outer layer. Otherwise the
  * longer tail of the inner intensities is CSF: bright on T2 and PD, dark on FLAIR.
  */
-export function detectContrast(image: Volume, offsets: readonly number[], { depthMm }: Surface): Contrast {
+export function detectContrast(image: Volume, samples: readonly number[], { depthMm }: Surface): Contrast {
+  const offsets = samples.slice(0, CONTRAST_SAMPLES)
   const toCoarse = indexMap(image, depthMm)
   const depths = offsets.map((offset) =>
     sampleLinear(depthMm, ...transformPoint(toCoarse, indexOfOffset(image, offset)), 0),

@@ -27,16 +27,27 @@ export class Compute {
 
   /** Zeros that tasks can use. They last until the enclosing `scratch` returns. */
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
+    const untouched = this.#untouched
+    const values = this.reserve(type, length)
+    values.fill(0, 0, (untouched - values.byteOffset) / type.BYTES_PER_ELEMENT)
+    return values
+  }
+
+  /** `allocate` without the zeros, for an array that is about to be written in full. */
+  reserve<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
     const start = this.#top
     const end = start + (Math.ceil((length * type.BYTES_PER_ELEMENT) / LINE_BYTES) + 1) * LINE_BYTES
     if (end > MAX_PAGES * PAGE_BYTES)
       throw new InputError('the job needs more than the 4 GB that the solver can address')
     const pages = this.memory.buffer.byteLength / PAGE_BYTES
     // Each growth interrupts every thread, and untouched pages cost nothing, so grow generously.
-    if (end > pages * PAGE_BYTES) this.memory.grow(Math.min(MAX_PAGES, Math.ceil((1.5 * end) / PAGE_BYTES)) - pages)
+    if (end > pages * PAGE_BYTES) this.memory.grow(Math.min(MAX_PAGES, Math.ceil((2 * end) / PAGE_BYTES) + 512) - pages)
     const { buffer } = this.memory
     this.#buffers.add(buffer)
-    new Uint8Array(buffer, start, Math.min(end, this.#untouched) - start).fill(0)
+    // Kernels read into the spare line, and count on finding numbers there.
+    new Uint8Array(buffer, start + length * type.BYTES_PER_ELEMENT, end - start - length * type.BYTES_PER_ELEMENT).fill(
+      0,
+    )
     this.#top = end
     this.#untouched = Math.max(this.#untouched, end)
     return Reflect.construct(type, [buffer, start, length])
@@ -44,7 +55,7 @@ export class Compute {
 
   /** A copy of `values` that tasks can use, converted to `type`. */
   copy<Values extends NumberArray>(type: ArrayType<Values>, values: ArrayLike<number>): Values {
-    const result = this.allocate(type, values.length)
+    const result = this.reserve(type, values.length)
     result.set(values)
     return result
   }

@@ -25,6 +25,8 @@ export interface Sweep {
   hard?: boolean
   /** Change only one half of a checkerboard. */
   colour?: 0 | 1
+  /** No M-step follows, so the moments and the bias's sums are left at zero. */
+  labelsOnly?: boolean
 }
 
 export interface Expectations {
@@ -53,7 +55,7 @@ export function expectation(
   lattice: Lattice,
   channels: Float32Array,
   model: Model,
-  { state, next = state, hard = false, colour }: Sweep,
+  { state, next = state, hard = false, colour, labelsOnly }: Sweep,
   biasCells?: BiasCells,
 ): Expectations {
   return compute.scratch(() => {
@@ -85,6 +87,7 @@ export function expectation(
       stripCount,
       colour: colour ?? -1,
       hard: Number(hard),
+      wantSums: Number(!labelsOnly),
       classCount: classes.length,
       interaction: compute.copy(
         Float32Array,

@@ -118,8 +118,9 @@ export function fitEm(compute: Compute, problem: EmProblem): EmFit {
   }
 
   function iterate(parameters: 'held' | 'free'): EmFit {
+    const step = (options: Sweep): Expectations => sweep({ labelsOnly: parameters === 'held', ...options })
     for (let count = 1; ; count++) {
-      const { objective, change, logPosteriors, moments } = compute.scratch(() => update(state, sweep, newPlanes))
+      const { objective, change, logPosteriors, moments } = compute.scratch(() => update(state, step, newPlanes))
       history.push({ objective: objective / voxels, change: change / voxels, logPosteriors })
       problem.onIteration?.(history)
       const converged = history.length > 1 && change / voxels < tolerance

@@ -20,7 +20,7 @@ export const meanField: LabelUpdate = (state, sweep) => sweep({ state })
 
 /** Besag's iterated conditional modes: neighbours act through their labels, updated half a checkerboard at a time. */
 export const iteratedConditionalModes: LabelUpdate = (state, sweep) => {
-  const { change } = sweep({ state, hard: true, colour: 0 })
+  const { change } = sweep({ state, hard: true, colour: 0, labelsOnly: true })
   const second = sweep({ state, hard: true, colour: 1 })
   return { ...second, change: change + second.change }
 }

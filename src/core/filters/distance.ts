@@ -13,7 +13,7 @@ export interface DistanceOptions {
 export function distanceMm(compute: Compute, mask: Mask, options: DistanceOptions = {}): Volume<Float32Array> {
   const [nx, ny, nz] = mask.dimensions
   const [dx, dy, dz] = spacingMm(mask)
-  const squared = compute.allocate(Float32Array, voxelCount(mask))
+  const squared = compute.reserve(Float32Array, voxelCount(mask))
   compute.scratch(() => {
     const result = {
       squared,

@@ -46,12 +46,12 @@ export function smooth(
   compute: Compute,
   volume: Volume,
   sigmaMm: number | Vec3,
-  target: Float32Array = compute.allocate(Float32Array, voxelCount(volume)),
+  target: Float32Array = compute.reserve(Float32Array, voxelCount(volume)),
 ): Volume<Float32Array> {
   const spacing = spacingMm(volume)
   if (target !== volume.voxels) target.set(volume.voxels)
   compute.scratch(() => {
-    let [from, to]: Float32Array[] = [target, compute.allocate(Float32Array, target.length)]
+    let [from, to]: Float32Array[] = [target, compute.reserve(Float32Array, target.length)]
     for (const axis of AXES) {
       const weights = gaussianWeights((typeof sigmaMm === 'number' ? sigmaMm : sigmaMm[axis]) / spacing[axis])
       if (weights.length === 1 || volume.dimensions[axis] === 1) continue

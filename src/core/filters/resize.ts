@@ -15,14 +15,14 @@ export function resize(compute: Compute, volume: Volume, grid: Grid, reach = 1):
   const order = growth(0) < 1 ? AXES.toReversed() : AXES
   const axes = order.filter((axis) => growth(axis) !== 1)
   if (axes.length === 0) return withVoxels(grid, compute.copy(Float32Array, volume.voxels))
-  const result = compute.allocate(Float32Array, voxelCount(grid))
+  const result = compute.reserve(Float32Array, voxelCount(grid))
   compute.scratch(() => {
     const dimensions: [number, number, number] = [...volume.dimensions]
     let source = compute.share(Float32Array, volume.voxels)
     for (const axis of axes) {
       const [sourceLength, targetLength] = [dimensions[axis], grid.dimensions[axis]]
       dimensions[axis] = targetLength
-      const target = axis === axes.at(-1) ? result : compute.allocate(Float32Array, voxelCount({ dimensions }))
+      const target = axis === axes.at(-1) ? result : compute.reserve(Float32Array, voxelCount({ dimensions }))
       const inner = strides({ dimensions })[axis]
       const lines = { lineCount: target.length / inner, linesPerBlock: Math.ceil(VOXELS_PER_BLOCK / inner) }
       const triangles = trianglesOf(compute, sourceLength, targetLength, reach)

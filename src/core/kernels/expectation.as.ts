@@ -1,17 +1,6 @@
 // The E-step on a lattice (see em/expectation.ts for the tables). Scores are logarithms to base 2.
-import {
-  CHUNK_GROUPS,
-  STRIP,
-  addScaled,
-  addTo,
-  addToCells,
-  dotProduct,
-  exponentiate,
-  fillStrip,
-  multiply,
-  raiseTo,
-} from './include/chunk.as'
-import { addProduct, log2Lanes, sumOfLanes } from './include/lanes.as'
+import { CHUNK_GROUPS, STRIP, addScaled, addTo, addToCells, dotProduct, fillStrip, multiply } from './include/chunk.as'
+import { addProduct, exp2Lanes, log2Lanes, sumOfLanes } from './include/lanes.as'
 import { Doubles, Floats, Ints, Shorts, floatAt, intAt, splatAt } from './include/memory.as'
 
 const OBJECTIVE = 0
@@ -79,21 +68,24 @@ function readChannel(target: usize, source: usize, range: Floats, seen: usize, f
   }
 }
 
-/** score = ln weight + t field_a + (1 - t) field_b + coefficients . features */
+/** score = ln weight + t field_a + (1 - t) field_b + coefficients . features, and peak = max(peak, score) */
 function scoreComponent(
   score: usize,
+  peak: usize,
   component: Floats,
   fields: usize,
   features: usize,
   featureCount: i32,
   bytes: usize,
 ): void {
+  // The last loop covers the three features of one channel.
+  if (featureCount > 3) fillStrip(score, 0, bytes)
+  for (let f = 3; f < featureCount; f++) addScaled(score, floatAt(component, 4 + f), features + f * STRIP, bytes)
   const fieldA = fields + (floatAt(component, 0) as usize) * STRIP
   const fieldB = fields + (floatAt(component, 1) as usize) * STRIP
   const shareA = splatAt(component, 2)
   const shareB = f32x4.sub(f32x4.splat(1), shareA)
   const logWeight = splatAt(component, 3)
-  // One channel has three features, which this loop covers.
   const constant = splatAt(component, 4)
   const linear = splatAt(component, 5)
   const quadratic = splatAt(component, 6)
@@ -104,9 +96,33 @@ function scoreComponent(
       linear,
       v128.load(features + at, STRIP),
     )
-    v128.store(score + at, f32x4.add(prior, addProduct(likelihood, quadratic, v128.load(features + at, 2 * STRIP))))
+    let sum = f32x4.add(prior, addProduct(likelihood, quadratic, v128.load(features + at, 2 * STRIP)))
+    if (featureCount > 3) sum = f32x4.add(sum, v128.load(score + at))
+    v128.store(score + at, sum)
+    v128.store(peak + at, f32x4.pmax(v128.load(peak + at), sum))
   }
-  for (let f = 3; f < featureCount; f++) addScaled(score, floatAt(component, 4 + f), features + f * STRIP, bytes)
+}
+
+/** score = 2^(score - peak), which for a pure class also starts its share. */
+function exponentiateClass(score: usize, peak: usize, share: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const power = exp2Lanes(f32x4.sub(v128.load(score + at), v128.load(peak + at)))
+    v128.store(score + at, power)
+    v128.store(share + at, power)
+  }
+}
+
+/** Divides 2^(score - peak) between the shares of a mixture's two classes. */
+function shareOutMixture(score: usize, peak: usize, component: Floats, shares: usize, bytes: usize): void {
+  const a = shares + (floatAt(component, 0) as usize) * STRIP
+  const b = shares + (floatAt(component, 1) as usize) * STRIP
+  const ratio = splatAt(component, 2)
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const power = exp2Lanes(f32x4.sub(v128.load(score + at), v128.load(peak + at)))
+    const part = f32x4.mul(power, ratio)
+    v128.store(a + at, f32x4.add(v128.load(a + at), part))
+    v128.store(b + at, f32x4.add(v128.load(b + at), f32x4.sub(power, part)))
+  }
 }
 
 /** Turns the classes' strips into 1 for the largest, the first of equals, and 0 for the others. */
@@ -154,6 +170,7 @@ export function sweep(
   sliceStep: i32,
   colour: i32,
   hard: i32,
+  wantSums: i32,
   sliceStarts: Ints,
   places: Shorts,
   inside: Floats,
@@ -234,18 +251,20 @@ export function sweep(
 
     fillStrip(peak, -Infinity, bytes)
     for (let c = 0; c < componentCount; c++) {
-      scoreComponent(scores + c * STRIP, components + c * componentBytes, fields, features, featureCount, bytes)
-      raiseTo(peak, scores + c * STRIP, bytes)
+      scoreComponent(scores + c * STRIP, peak, components + c * componentBytes, fields, features, featureCount, bytes)
       if (hard && c < classCount)
         addTo(sums, LOG_POSTERIOR, dotProduct(state + c * plane + start, scores + c * STRIP, bytes))
     }
-    fillStrip(total, 0, bytes)
-    for (let c = 0; c < componentCount; c++) exponentiate(scores + c * STRIP, peak, total, bytes)
+    // W_k ~ sum_c 2^score_c share_ck. The first components are the pure classes.
+    for (let k = 0; k < classCount; k++) exponentiateClass(scores + k * STRIP, peak, shares + k * STRIP, bytes)
+    for (let c = classCount; c < componentCount; c++)
+      shareOutMixture(scores + c * STRIP, peak, components + c * componentBytes, shares, bytes)
 
     // From here on, a score times `total` is a posterior, and times `fitted` that voxel's weight in the M-step.
     let objective = f32x4.splat(0)
     for (let at: usize = 0; at < bytes; at += 16) {
-      const sum = v128.load(total + at)
+      let sum = v128.load(shares + at)
+      for (let k = 1; k < classCount; k++) sum = f32x4.add(sum, v128.load(shares + k * STRIP + at))
       objective = addProduct(objective, v128.load(inside + start + at), f32x4.add(v128.load(peak + at), log2Lanes(sum)))
       const scale = f32x4.div(v128.load(inside + start + at), sum)
       v128.store(total + at, scale)
@@ -253,13 +272,6 @@ export function sweep(
     }
     addTo(sums, OBJECTIVE, sumOfLanes(objective))
 
-    // W_k = sum_c posterior_c share_ck. The first components are the pure classes.
-    memory.copy(shares, scores, classCount * STRIP)
-    for (let c = classCount; c < componentCount; c++) {
-      const component = components + c * componentBytes
-      addScaled(shares + (floatAt(component, 0) as usize) * STRIP, floatAt(component, 2), scores + c * STRIP, bytes)
-      addScaled(shares + (floatAt(component, 1) as usize) * STRIP, 1 - floatAt(component, 2), scores + c * STRIP, bytes)
-    }
     if (hard) harden(shares, classCount, inside + start, bytes)
     for (let k = 0; k < classCount; k++) {
       const share = shares + k * STRIP
@@ -271,6 +283,7 @@ export function sweep(
       )
     }
 
+    if (!wantSums) continue
     for (let k = 0; k < classCount; k++) {
       const weight = scores + k * STRIP
       multiply(weight, weight, fitted, bytes)

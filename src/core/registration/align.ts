@@ -1,7 +1,7 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
 import { compose, IDENTITY, invert, rotation, transformVector, type Affine } from '../volume/affine.ts'
 import { sampleLinear } from '../volume/resample.ts'
-import { add, AXES, cross, dot, norm, perAxis, subtract, type Vec3 } from '../volume/vector.ts'
+import { add, AXES, dot, norm, perAxis, subtract, type Vec3 } from '../volume/vector.ts'
 import type { Volume } from '../volume/volume.ts'
 import { conditionalMeans, type Landmarks } from './landmarks.ts'
 
@@ -32,6 +32,7 @@ export function align(landmarks: Landmarks, moving: Volume, start: Affine, freed
   const values = new Float64Array(bins.length)
   const gradients = new Float64Array(3 * bins.length)
   const jacobian = new Float64Array(count)
+  const arm = new Float64Array(3)
   let transform = start
   for (let iteration = 0, stepMm = Infinity; ; iteration++) {
     sampleWithGradients(moving, compose(lpsToIndex, transform), points, values, gradients)
@@ -46,11 +47,17 @@ export function align(landmarks: Landmarks, moving: Volume, start: Affine, freed
       const residual = values[n] - means[bins[n]]
       if (!Number.isFinite(residual)) continue
       const weight = 1 / (1 + residual ** 2 / (2 * residualVariance)) / (seen * variance)
-      const gradient: Vec3 = [gradients[3 * n], gradients[3 * n + 1], gradients[3 * n + 2]]
-      const arm: Vec3 = [points[3 * n] - centre[0], points[3 * n + 1] - centre[1], points[3 * n + 2] - centre[2]]
-      if (freedom === 'rigid') jacobian.set(cross(arm, gradient), 3)
-      else for (let entry = 0; entry < 9; entry++) jacobian[3 + entry] = arm[(entry / 3) | 0] * gradient[entry % 3]
-      for (let row = 0; row < 3; row++) jacobian[row] = gradient[row]
+      for (let axis = 0; axis < 3; axis++) {
+        jacobian[axis] = gradients[3 * n + axis]
+        arm[axis] = points[3 * n + axis] - centre[axis]
+      }
+      // By a rotation vector, arm x gradient; by the matrix's entries, their outer product.
+      for (let entry = 0; entry < count - 3; entry++) {
+        jacobian[3 + entry] =
+          freedom === 'rigid'
+            ? arm[(entry + 1) % 3] * jacobian[(entry + 2) % 3] - arm[(entry + 2) % 3] * jacobian[(entry + 1) % 3]
+            : arm[(entry / 3) | 0] * jacobian[entry % 3]
+      }
       for (let row = 0; row < count; row++) {
         descent[row] -= weight * residual * jacobian[row]
         for (let column = 0; column <= row; column++) system[row][column] += weight * jacobian[row] * jacobian[column]

@@ -36,8 +36,12 @@ export function neutralLabel(value: number): Label {
 /** The number of voxels with each value. */
 export function labelCounts(voxels: LabelVoxels): Uint32Array {
   const counts = new Uint32Array(256 ** voxels.BYTES_PER_ELEMENT)
-  for (let offset = 0; offset < voxels.length; offset++) if (voxels[offset] !== 0) counts[voxels[offset]]++
-  counts[0] = voxels.length - counts.reduce((sum, count) => sum + count)
+  // By runs, since adding to one counter again and again waits on memory each time.
+  for (let start = 0, end = 1; start < voxels.length; start = end++) {
+    const value = voxels[start]
+    while (end < voxels.length && voxels[end] === value) end++
+    counts[value] += end - start
+  }
   return counts
 }
 

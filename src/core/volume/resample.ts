@@ -44,6 +44,17 @@ export function resampleNearest<Values extends Voxels>(source: Volume<Values>, t
   } = source
   const result = emptyLike(voxels, voxelCount(target))
   forEachRow(target, source, (start, end, x, y, z, dx, dy, dz) => {
+    // Crops and flips keep rows whole, and those are copied at once.
+    if ((Math.abs(Math.abs(dx) - 1) + Math.abs(dy) + Math.abs(dz)) * (end - start) < 1e-6) {
+      const [j, k] = [Math.round(y), Math.round(z)]
+      if (j < 0 || k < 0 || j >= ny || k >= nz) return
+      const lowest = Math.round(x) - (dx < 0 ? end - start - 1 : 0)
+      const [from, to] = [Math.max(0, lowest), Math.min(nx, lowest + end - start)]
+      if (from < to)
+        result.set(voxels.subarray(from + nx * (j + ny * k), to + nx * (j + ny * k)), start + from - lowest)
+      if (dx < 0) result.subarray(start, end).reverse()
+      return
+    }
     for (let offset = start; offset < end; offset++, x += dx, y += dy, z += dz) {
       if (x < -0.5 || y < -0.5 || z < -0.5) continue
       const i = (x + 0.5) | 0
@@ -110,7 +121,9 @@ function forEachRow(target: Grid, source: Grid, visit: RowVisitor): void {
   const [nx, ny, nz] = target.dimensions
   for (let k = 0, start = 0; k < nz; k++) {
     for (let j = 0; j < ny; j++, start += nx) {
-      const [x, y, z] = perAxis((axis) => origin[axis] + j * b[axis] + k * c[axis])
+      const x = origin[0] + j * b[0] + k * c[0]
+      const y = origin[1] + j * b[1] + k * c[1]
+      const z = origin[2] + j * b[2] + k * c[2]
       visit(start, start + nx, x, y, z, a[0], a[1], a[2])
     }
   }

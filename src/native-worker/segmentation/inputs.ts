@@ -1,6 +1,5 @@
 import { crc32 } from 'node:zlib'
 import { InputError } from '../../core/errors.ts'
-import { boundingBox } from '../../core/volume/box.ts'
 import { maskAbove } from '../../core/volume/labels.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
 import { gridOf, sameGrid, type Grid, type Mask, type Volume } from '../../core/volume/volume.ts'
@@ -47,8 +46,10 @@ export async function readMask(source: ScanSource, image: Grid): Promise<{ mask:
   const { volume, warnings } = await readScan(source, image)
   const own = maskAbove(volume, 0)
   const mask = resampleNearest(own, image)
-  if (!boundingBox(mask)) {
-    const cause = boundingBox(own) ? 'lies outside the image, going by the positions in their headers' : 'is empty'
+  if (!mask.voxels.includes(1)) {
+    const cause = own.voxels.includes(1)
+      ? 'lies outside the image, going by the positions in their headers'
+      : 'is empty'
     throw new InputError(`${source.path}: the mask ${cause}`)
   }
   const resampled = sameGrid(own, image)

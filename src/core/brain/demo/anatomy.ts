@@ -31,7 +31,6 @@ const NUCLEI: Ellipsoid[] = [
 /** The Sylvian fissure, and the cisterns around the midbrain. */
 const CISTERNS: Ellipsoid[] = [
   [41, -8, -5, 1.6, 24, 14],
-  [52, -8, -8, 14, 22, 1.4],
   [0, 24, -10, 16, 10, 9],
   [0, -10, -27, 20, 16, 9],
 ]
@@ -117,11 +116,16 @@ export function headAnatomy(blurMm: number): (point: Vec3, shares: Float64Array)
     paint(FLUID, brain - 3)
     if (brain > blurMm) return
 
-    const fold = Math.abs(sampleLinear(folds, onFolds(left), onFolds(y), onFolds(z), 0))
+    const signedFold = sampleLinear(folds, onFolds(left), onFolds(y), onFolds(z), 0)
+    const fold = Math.abs(signedFold)
     paint(CORTEX, cerebellum)
     paint(FIBRES, cerebellum + 5 + 1.5 * fold)
-    const sulcus = Math.hypot(fold, Math.max(0, -cerebrum - SULCUS_DEPTH_MM)) - 0.7
-    const fissure = Math.hypot(x, Math.max(0, 1 - Math.hypot((y + 8) / 38, (z + 2) / 26)) * 30) - 1
+    const sulcus = Math.hypot(fold, Math.max(0, -cerebrum - SULCUS_DEPTH_MM)) - 0.6 - 1.8 * ramp(cerebrum, -4, 0) ** 2
+    const fissure =
+      Math.hypot(
+        left + 3 * Math.sin(y / 8 + z / 11) + 0.5 * signedFold,
+        Math.max(0, 1 - Math.hypot((y + 8) / 38, (z + 2) / 26)) * 30,
+      ) - 1
     const pia = Math.max(cerebrum, -sulcus, -fissure, -distanceTo(CISTERNS, x, y, z))
     paint(FLUID, cerebrum - 1)
     paint(CORTEX, pia)

@@ -50,7 +50,7 @@ export function extractBrain(compute: Compute, scan: Volume): Extraction {
   if (!boundingBox(brain)) throw new InputError('no brain was found: the scan does not seem to show a head')
   // Bright CSF is in the mask already, and what lies beyond it is bone that would pass for white matter.
   const brightCsf = compute.scratch(
-    () => detectContrast(image, sampleOffsets(brain, [], 5000), findSurface(compute, brain)) === 't2',
+    () => detectContrast(image, sampleOffsets(brain, []), findSurface(compute, brain)) === 't2',
   )
   const closed = erode(
     compute,

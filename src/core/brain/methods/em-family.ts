@@ -1,6 +1,6 @@
 import type { Matrix } from '../../algebra/cholesky.ts'
 import { DEFAULT_BIAS } from '../../em/bias-field.ts'
-import { fitEm, potts, type EmFit, type EmProblem } from '../../em/fit.ts'
+import { fitEm, potts, type EmFit, type EmProblem, type Iteration } from '../../em/fit.ts'
 import { iteratedConditionalModes, simultaneousModes } from '../../em/label-updates.ts'
 import { METHOD_FACTS, type BrainParameters } from '../parameters.ts'
 import { startingClasses } from '../start.ts'
@@ -23,6 +23,8 @@ export function scaledInteraction(learnt: Matrix, beta: number): Matrix {
   return learnt.map((row) => row.map((value) => value * factor))
 }
 
+const percentChanged = (history: readonly Iteration[]): number[] => history.map(({ change }) => 100 * change)
+
 /** What all EM methods have in common. */
 export function emProblem({ brain, parameters, onIteration }: Omit<MethodInput, 'model'>): EmProblem {
   return {
@@ -32,7 +34,7 @@ export function emProblem({ brain, parameters, onIteration }: Omit<MethodInput, 
     classPriorStrength: parameters.classPrior ?? (brain.contrast === 't1' ? undefined : LOW_CONTRAST_PRIOR),
     bias: parameters.bias ? { ...DEFAULT_BIAS, scaleMm: parameters.biasScaleMm } : undefined,
     maxIterations: parameters.maxIterations,
-    onIteration: (history) => onIteration(history.map(({ objective }) => objective)),
+    onIteration: (history) => onIteration(percentChanged(history)),
   }
 }
 
@@ -41,8 +43,9 @@ export function asTissueFit(fit: EmFit): TissueFit {
   return {
     classes: fit.classes,
     convergence: {
-      objective: 'Log likelihood per voxel',
-      values: fit.history.map(({ objective }) => objective),
+      measure: 'Voxels changing class (%)',
+      values: percentChanged(fit.history),
+      logLikelihoods: fit.history.map(({ objective }) => objective),
       converged: fit.converged,
       logPosteriors: logPosteriors.length > 0 ? logPosteriors : undefined,
     },
@@ -50,6 +53,7 @@ export function asTissueFit(fit: EmFit): TissueFit {
     share: fit.posterior,
     totals: fit.totals,
     gain: () => fit.gain(0),
+    corrected: () => fit.corrected(0),
   }
 }
 

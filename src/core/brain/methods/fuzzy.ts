@@ -17,10 +17,15 @@ export const fuzzy: BrainMethod = ({ compute, brain, parameters, onIteration }) 
   })
   return {
     classes: fit.centres.map((centre, k) => ({ weight: start[k].weight, mean: [centre], covariance: [] })),
-    convergence: { objective: 'J per voxel', values: perIteration(fit.objectives), converged: fit.converged },
+    convergence: { measure: 'J per voxel', values: perIteration(fit.objectives), converged: fit.converged },
     labels: fit.labels,
     share: fit.membership,
     totals: fit.totals,
     gain: fit.bias,
+    corrected() {
+      const field = fit.bias()
+      for (let at = 0; at < field.voxels.length; at++) field.voxels[at] = brain.channels[0][at] / field.voxels[at]
+      return field
+    },
   }
 }

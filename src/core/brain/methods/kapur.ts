@@ -11,6 +11,8 @@ import type { BrainMethod, MethodInput } from './method.ts'
 
 /** Against 1/3 for each pure class. The mean field adds to it wherever the neighbours are of both classes. */
 const MIXTURE_WEIGHT = 0.13
+/** Fractions never stop moving by a little, where labels would. */
+const TOLERANCE = 2e-3
 /** The share of the residual that is fed back: the more the MRF smooths, the more there is to restore. */
 const FEEDBACK_PER_BETA = 0.38
 
@@ -22,6 +24,7 @@ export function fitIntensities(input: Omit<MethodInput, 'model'>, interaction: M
     interaction: scaledInteraction(interaction, betaOf(input.parameters)),
     mixtures: partialVolume ? [CSF, WHITE].map((a) => ({ a, b: GREY, weight: MIXTURE_WEIGHT })) : [],
     sharedCovariance: true,
+    tolerance: TOLERANCE,
   })
 }
 
@@ -31,12 +34,12 @@ export const kapur: BrainMethod = (input) => {
   const first = fitIntensities(input, model.interaction)
   const geometry = measureGeometry(compute, first, brain)
   const alignment = suitsAtlas(brain.mask) ? alignAtlas(compute, model.atlas.tissue, geometry.tissue) : undefined
-  const whiteExcess =
-    alignment && alignment.correlationRatio >= LEAST_LIKENESS
-      ? fromAtlas(model.atlas.whiteExcess, alignment.transform, geometry.tissue)
-      : new Float32Array(geometry.tissue.voxels.length)
   const trust = priorWeight(first.classes, brain.noise)
   const weight = parameters.geometricPrior ? trust : 0
+  const whiteExcess =
+    weight > 0 && alignment && alignment.correlationRatio >= LEAST_LIKENESS
+      ? fromAtlas(model.atlas.whiteExcess, alignment.transform, geometry.tissue)
+      : new Float32Array(geometry.tissue.voxels.length)
   const logOdds = geometricLogOdds(model.shifts, { ...geometry, whiteExcess }, geometry.inside, first.classes, weight)
   const prior = { weight, logOdds: logOdds.map((map) => map && withVoxels(map, map.voxels.slice())) }
   // Where tissue itself varies, the residual is that variation and not lost detail.

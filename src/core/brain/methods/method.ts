@@ -13,15 +13,17 @@ export interface MethodInput {
   brain: PreparedBrain
   model: BrainModel
   parameters: BrainParameters
-  /** Called with the objective of every iteration so far. */
-  onIteration(objectives: number[]): void
+  /** Called with the `values` of the convergence so far. */
+  onIteration(values: number[]): void
 }
 
 export interface Convergence {
   /** What `values` measures. */
-  objective: string
+  measure: string
   values: number[]
   converged: boolean
+  /** For the EM methods: per voxel, with the neighbours' field counted as a prior. */
+  logLikelihoods?: number[]
   /** For gmm-icm: on either side of each update of the labels. */
   logPosteriors?: NonNullable<Iteration['logPosteriors']>[]
 }
@@ -38,6 +40,8 @@ export interface TissueFit {
   totals(): number[]
   /** The bias field of the first channel. */
   gain(): Volume<Float32Array>
+  /** That channel with the field divided out. */
+  corrected(): Volume<Float32Array>
   /** The geometric prior's log odds per class, where one was used. */
   prior?: { logOdds: LogOdds; weight: number }
   geometry?: Geometry

@@ -1,6 +1,6 @@
 // The E-step works on a chunk of groups at a time, in short loops over strips of scratch memory that stay in the
 // first-level cache. `bytes` is the used length of a strip; a chunk's part of a plane is laid out in the same way.
-import { addProduct, exp2Lanes, sumOfLanes } from './lanes.as'
+import { addProduct, sumOfLanes } from './lanes.as'
 import { Floats, Ints, Shorts, intAt } from './memory.as'
 
 export const CHUNK_GROUPS = 64
@@ -28,21 +28,6 @@ export function dotProduct(a: usize, b: usize, bytes: usize): f64 {
   let sum = f32x4.splat(0)
   for (let at: usize = 0; at < bytes; at += 16) sum = addProduct(sum, v128.load(a + at), v128.load(b + at))
   return sumOfLanes(sum)
-}
-
-/** target = max(target, source) */
-export function raiseTo(target: usize, source: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(target + at, f32x4.pmax(v128.load(target + at), v128.load(source + at)))
-}
-
-/** score = 2^(score - peak), and total += score */
-export function exponentiate(score: usize, peak: usize, total: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const power = exp2Lanes(f32x4.sub(v128.load(score + at), v128.load(peak + at)))
-    v128.store(score + at, power)
-    v128.store(total + at, f32x4.add(v128.load(total + at), power))
-  }
 }
 
 export function addTo(sums: usize, index: i32, value: f64): void {

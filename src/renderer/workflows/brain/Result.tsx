@@ -54,7 +54,7 @@ export function Result({
         </Table.Tbody>
       </Table>
       <HistogramPlot details={details} labels={result.labels} />
-      <ConvergencePlot title={convergence.objective} values={convergence.values} />
+      <ConvergencePlot title={convergence.measure} values={convergence.values} />
     </Stack>
   )
 }

@@ -18,6 +18,7 @@ function Figure({ title, children }: { title: string; children: ReactNode }): Re
 }
 
 export function ConvergencePlot({ title, values }: { title: string; values: readonly number[] }): ReactElement {
+  const spansDecades = Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values)
   return (
     <Figure title={title}>
       <LineChart
@@ -29,7 +30,11 @@ export function ConvergencePlot({ title, values }: { title: string; values: read
         withDots={false}
         valueFormatter={formatValue}
         xAxisProps={{ minTickGap: 16 }}
-        yAxisProps={{ width: 'auto', domain: ['auto', 'auto'], tickCount: 3 }}
+        yAxisProps={{
+          width: 'auto',
+          domain: ['auto', 'auto'],
+          ...(spansDecades && { scale: 'log', ticks: [0.1, 1, 10] }),
+        }}
       />
     </Figure>
   )

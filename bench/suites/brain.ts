@@ -1,0 +1,94 @@
+import { join } from 'node:path'
+import { BRAIN_METHODS } from '../../src/core/brain/parameters.ts'
+import { crop } from '../../src/core/volume/box.ts'
+import { regrid, resampleLinear, resampleNearest } from '../../src/core/volume/resample.ts'
+import { withVoxels, type Volume } from '../../src/core/volume/volume.ts'
+import { writeNifti } from '../../src/formats/nifti/write.ts'
+import { brainWeb, meanDice, read, segmentBrain } from '../brain.ts'
+import { fastestOf, findPeer, scratchFolder, timeCommand, timeLamina, type Row } from '../measure.ts'
+
+async function n4AndAtropos(image: string, mask: string): Promise<(Row['peer'] & { labels: string }) | undefined> {
+  const [n4, atropos] = [findPeer('N4BiasFieldCorrection'), findPeer('Atropos')]
+  if (!n4 || !atropos) return undefined
+  const [flat, labels] = ['flat', 'labels'].map((name) => join(scratchFolder(), `${name}.nii.gz`))
+  const steps = [
+    timeCommand(n4, '-d', 3, '-i', image, '-x', mask, '-s', 4, '-b', '[200]', '-c', '[50x50x50x50,0]', '-o', flat),
+    timeCommand(
+      atropos,
+      '-d',
+      3,
+      '-a',
+      flat,
+      '-x',
+      mask,
+      '-i',
+      'KMeans[3]',
+      '-m',
+      '[0.2,1x1x1]',
+      '-c',
+      '[5,0]',
+      '-o',
+      labels,
+    ),
+  ]
+  return {
+    name: 'N4 + Atropos',
+    seconds: steps[0].seconds + steps[1].seconds,
+    peakMb: Math.max(...steps.map(({ peakMb }) => peakMb!)),
+    labels,
+  }
+}
+
+async function saved(volume: Volume): Promise<string> {
+  const path = join(scratchFolder(), 'volume.nii.gz')
+  await writeNifti(path, volume)
+  return path
+}
+
+export default async function* (): AsyncIterable<Row> {
+  yield { task: '`lamina --help`', input: '', ours: fastestOf(5, () => timeLamina('--help')) }
+  const [image, mask, truth] = ['t1_n3_rf20', 'mask', 'labels'].map(brainWeb)
+  const input = 'BrainWeb, 1 mm'
+  const peer = await n4AndAtropos(image, mask)
+  const scored = async (labels: string): Promise<string> => (await meanDice(labels, truth)).toFixed(3)
+  for (const method of BRAIN_METHODS) {
+    const ours = fastestOf(3, () => segmentBrain(image, '--mask', mask, '--method', method))
+    yield {
+      task: method,
+      input,
+      ours,
+      peer,
+      note: `mean Dice ${await scored(ours.labels)}${peer ? `, peer ${await scored(peer.labels)}` : ''}`,
+    }
+  }
+  yield { task: 'em-mf, no mask', input, ours: fastestOf(3, () => segmentBrain(image)) }
+  yield { task: 'em-mf, whole head', input, ours: segmentBrain(image, '--whole-head') }
+  yield {
+    task: 'em-mf, T1 and T2',
+    input,
+    ours: segmentBrain(image, '--mask', mask, '--channel', brainWeb('t2_n0_rf0_brain')),
+  }
+  for (const threads of [1, 2]) {
+    const ours = fastestOf(3, () => segmentBrain(image, '--mask', mask, '--threads', threads))
+    yield {
+      task: `em-mf, ${threads} thread${threads > 1 ? 's' : ''}`,
+      input,
+      ours,
+      note: `of which the solver ${ours.run.timingsMs.segment} ms`,
+    }
+  }
+
+  const [scan, brain] = await Promise.all([image, mask].map(read))
+  const [slice, sliceMask] = await Promise.all(
+    [scan, brain].map((volume) => saved(crop(volume, { start: [0, 0, 90], end: [181, 217, 91] }))),
+  )
+  yield { task: 'em-mf', input: 'one slice of it', ours: fastestOf(3, () => segmentBrain(slice, '--mask', sliceMask)) }
+  const fine = regrid(scan, [0.464, 0.464, 0.464])
+  const large = await saved(withVoxels(fine, new Uint8Array(resampleLinear(scan, fine).voxels)))
+  yield {
+    task: 'em-mf',
+    input: 'ten times the voxels',
+    ours: segmentBrain(large, '--mask', await saved(resampleNearest(brain, fine))),
+  }
+  yield { task: 'em-mf, no mask', input: 'ten times the voxels', ours: segmentBrain(large) }
+}

@@ -1,0 +1,185 @@
+import { beforeAll, describe, expect, test } from 'vitest'
+import { placeChannel } from '../../../src/core/brain/channels.ts'
+import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
+import { extractBrain } from '../../../src/core/brain/extraction/extract.ts'
+import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
+import { BRAIN_MAPS, BRAIN_METHODS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
+import { segmentBrain } from '../../../src/core/brain/segment.ts'
+import { Compute } from '../../../src/core/compute/compute.ts'
+import { compose, rotation, scaling } from '../../../src/core/volume/affine.ts'
+import { crop } from '../../../src/core/volume/box.ts'
+import { maskAbove } from '../../../src/core/volume/labels.ts'
+import { regrid, resampleLinear, resampleNearest } from '../../../src/core/volume/resample.ts'
+import { voxelVolumeMl, withVoxels } from '../../../src/core/volume/volume.ts'
+import { readModelFile } from '../../../src/formats/model-file.ts'
+import { resourcePath } from '../../../src/native-worker/resources.ts'
+import { dice, lowestDice } from '../../support/dice.ts'
+import { ballImage } from '../../support/scans.ts'
+
+const compute = new Compute()
+const TISSUES = [1, 2, 3]
+const { images, labels: truth } = syntheticHead([1.9, 2, 2.4], ['t1', 't2', 'flair'])
+const brainMask = maskAbove(truth, 0)
+const changed = (volume, change) => withVoxels(volume, Float32Array.from(volume.voxels, change))
+const extract = (image) => compute.scratch(() => extractBrain(compute, image))
+let model
+
+beforeAll(async () => (model = await readModelFile(resourcePath('brain.model'), BRAIN_MODEL_FORMAT)))
+
+function segment(channels, parameters = {}, task = {}) {
+  const complete = {
+    channels,
+    model,
+    mask: brainMask,
+    maskOrigin: 'given',
+    maps: [],
+    parameters: brainParametersSchema.parse(parameters),
+    ...task,
+  }
+  return compute.scratch(() => segmentBrain(compute, complete, () => {}))
+}
+
+describe('tissues', () => {
+  test.each(BRAIN_METHODS)('%s finds them, and converges', (method) => {
+    const { labels, details, warnings } = segment([images.t1], { method })
+    expect(lowestDice(labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(
+      ['em', 'gmm-icm'].includes(method) ? 0.85 : 0.9,
+    )
+    expect(details.convergence.converged).toBe(true)
+    expect(warnings).toEqual([])
+  })
+
+  test.each(['otsu', 'kmeans'])('a start by %s ends where the anatomical one does', (start) => {
+    const [usual, other] = [{}, { start }].map(
+      (parameters) => segment([images.t1], { method: 'hmrf', ...parameters }).labels.voxels,
+    )
+    expect(lowestDice(usual, other, TISSUES)).toBeGreaterThan(0.98)
+  })
+
+  test.each(['t2', 'flair'])('they are named by anatomy on %s', (contrast) => {
+    const { labels, details } = segment([images[contrast]])
+    expect(details.contrast).toBe(contrast)
+    expect(lowestDice(labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(0.8)
+  })
+
+  test('the order of storage changes no label', () => {
+    const [nx, ny, nz] = truth.dimensions
+    const sagittal = {
+      dimensions: [ny, nz, nx],
+      voxelToLps: compose(truth.voxelToLps, {
+        axes: [
+          [0, 1, 0],
+          [0, 0, -1],
+          [-1, 0, 0],
+        ],
+        origin: [nx - 1, 0, nz - 1],
+      }),
+    }
+    const turned = segment([resampleNearest(images.t1, sagittal)], {}, { mask: resampleNearest(brainMask, sagittal) })
+    expect(lowestDice(resampleNearest(turned.labels, truth).voxels, segment([images.t1]).labels.voxels, TISSUES)).toBe(
+      1,
+    )
+  })
+
+  test('z-scores and NaN are segmented, and counted', () => {
+    const { labels, warnings } = segment([
+      changed(images.t1, (value, at) => (at % 997 === 0 ? NaN : (value - 420) / 140)),
+    ])
+    expect(lowestDice(labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(0.9)
+    expect(warnings.join()).toMatch(/\d+ voxels in the brain are NaN.*\d+ voxels in the brain are negative/)
+  })
+
+  test.each([0, 1, 2])('a single slice across axis %i is segmented', (axis) => {
+    const box = { start: [0, 0, 0].with(axis, 52), end: truth.dimensions.with(axis, 53) }
+    const { labels } = segment([crop(images.t1, box)], {}, { mask: crop(brainMask, box) })
+    expect(lowestDice(labels.voxels, crop(truth, box).voxels, TISSUES)).toBeGreaterThan(0.85)
+  })
+
+  test('the maps fit together: fractions add up to the mask and the volumes, and image = model x bias + residual', () => {
+    const { maps, details } = segment([images.t1], {}, { maps: BRAIN_MAPS })
+    const map = (name) => maps.find((found) => found.name === name).volume.voxels
+    const fractions = ['csf', 'grey', 'white'].map((name) => map(`probability-${name}`))
+    const [modelled, bias, residual] = ['bias-removed', 'bias', 'residual'].map(map)
+    const worst = (error) =>
+      brainMask.voxels.reduce((largest, inside, at) => Math.max(largest, Math.abs(error(at, inside))), 0)
+    expect(worst((at, inside) => fractions[0][at] + fractions[1][at] + fractions[2][at] - inside)).toBeLessThan(1e-4)
+    expect(worst((at, inside) => modelled[at] * bias[at] + residual[at] - inside * images.t1.voxels[at])).toBeLessThan(
+      0.01,
+    )
+    expect(fractions[1].reduce((sum, value) => sum + value) * voxelVolumeMl(truth)).toBeCloseTo(
+      details.fractionVolumesMl[1],
+      1,
+    )
+  })
+
+  test('a brain of impossible size, or of two tissues, is refused by name', () => {
+    const doubled = (volume) => ({ ...volume, voxelToLps: compose(scaling([2, 2, 2]), volume.voxelToLps) })
+    expect(() => segment([doubled(images.t1)], { contrast: 't1' }, { mask: doubled(brainMask) })).toThrow(
+      /a brain of \d+ ml is impossible/,
+    )
+    expect(() => segment([changed(truth, (label) => (label === 3 ? 200 : 100))], { contrast: 't1' })).toThrow(
+      'does not hold three tissues',
+    )
+  })
+})
+
+describe('a whole head', () => {
+  test.each(['t1', 't2', 'flair'])('the brain is found on %s', (contrast) => {
+    const { mask, head } = extract(images[contrast])
+    expect(head).toBeDefined()
+    expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.9)
+  })
+
+  test.each(['t1', 't2'])('a stripped %s is taken as it is', (contrast) => {
+    const { mask, head } = extract(changed(images[contrast], (value, at) => value * brainMask.voxels[at]))
+    expect(head).toBeUndefined()
+    expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.999)
+  })
+
+  test('it gets a class for the scalp', () => {
+    const { mask, head } = extract(images.t1)
+    const { voxels } = segment([images.t1], { wholeHead: true }, { mask, head }).labels
+    expect(lowestDice(voxels, truth.voxels, [2, 3])).toBeGreaterThan(0.8)
+    const fat = images.t1.voxels
+      .keys()
+      .filter((at) => images.t1.voxels[at] > 720)
+      .toArray()
+    expect(fat.filter((at) => voxels[at] === 4).length / fat.length).toBeGreaterThan(0.95)
+  })
+
+  test('a ball is no head', () => {
+    const ball = { ...ballImage(), voxelToLps: scaling([3, 3.6, 7.5]) }
+    expect(() => segment([ball], {}, { mask: extract(ball).mask, maskOrigin: 'extracted' })).toThrow(
+      'does not seem to show a head',
+    )
+  })
+})
+
+describe('another channel', () => {
+  const moved = (volume, movement) => ({ ...volume, voxelToLps: compose(movement, volume.voxelToLps) })
+  const place = (channel) => compute.scratch(() => placeChannel(compute, channel, images.t1, brainMask, true))
+  const errorOf = ({ voxels }) =>
+    Math.sqrt(
+      voxels.reduce((sum, value, at) => sum + (brainMask.voxels[at] && (value - images.t2.voxels[at]) ** 2), 0) /
+        voxels.length,
+    )
+
+  test('is left alone if the patient lay still', () => {
+    const { volume, warnings } = place(images.t2)
+    expect([errorOf(volume), warnings]).toEqual([0, []])
+  })
+
+  test.each([[[4, -3, 5]], [[60, 90, -140]]])('is turned back by 7 degrees and moved back by %j mm', (shift) => {
+    const coarse = resampleLinear(images.t2, regrid(truth, [2.2, 2.2, 3]))
+    const { volume, warnings } = place(moved(coarse, compose(scaling([1, 1, 1], shift), rotation([0.1, -0.04, 0.06]))))
+    expect(errorOf(volume)).toBeLessThan(1.15 * errorOf(resampleLinear(coarse, truth)))
+    expect(warnings[0]).toMatch(/was aligned/)
+    expect(lowestDice(segment([images.t1, volume]).labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(0.88)
+  })
+
+  test('may miss a part of the brain, but not most of it', () => {
+    const from = (k) => crop(images.t2, { start: [0, 0, k], end: truth.dimensions })
+    expect(place(from(30)).warnings.join()).toMatch(/misses \d+\.\d% of the brain/)
+    expect(() => place(from(55))).toThrow(/covers only|does not line up/)
+  })
+})
