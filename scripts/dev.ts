@@ -1,4 +1,4 @@
-// The app in a browser, on a library of its own. The page updates in place, and the service restarts, on each save.
+// The app in a browser, on a library of its own. The page updates, and the service restarts, on each save.
 import { randomBytes } from 'node:crypto'
 import { getRequestListener } from '@hono/node-server'
 import react from '@vitejs/plugin-react'

@@ -89,7 +89,7 @@ export async function startServe(library: string, wrapper: string[] = []): Promi
 }
 
 /** The process ids of its solvers, working or spare. Not on Windows. */
-export function solversOf(served: Served): number[] {
+function solversOf(served: Served): number[] {
   const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
   const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/))
   return rows

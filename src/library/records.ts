@@ -45,6 +45,8 @@ const seriesSchema = common.extend({
   warnings: z.array(z.string()),
   orientationUnknown: z.boolean(),
   invertedDisplay: z.boolean(),
+  /** Compression had changed its values, which a DICOM export must state. */
+  lossy: z.boolean().optional(),
   synthetic: z.boolean(),
   defaultWindow: windowSchema,
   /** As the user last left it. */

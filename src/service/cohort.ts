@@ -28,7 +28,7 @@ export const cohortSchema = z.object({
 export type Cohort = z.infer<typeof cohortSchema>
 
 /** Runs the subjects that are not yet done, and writes the table and the contact sheet. */
-export async function runCohort(job: LibraryJob, cohort: Cohort): Promise<void> {
+export async function runCohort(job: LibraryJob, cohort: Cohort, onSubject: (id: string) => void): Promise<void> {
   const { input, out, modelId, ...settings } = cohort
   const model = modelId && (await job.model(modelId))
   const { pending, total } = await job.run<typeof planJob>(
@@ -38,6 +38,7 @@ export async function runCohort(job: LibraryJob, cohort: Cohort): Promise<void> 
     0,
   )
   for (const [index, request] of pending.entries()) {
+    onSubject(request.subject.id)
     const done = total - pending.length + index
     // The subject's folder records a crash as its outcome, so the next subject simply gets a new solver.
     await job.run<typeof subjectJob>('batch-subject', request, done / total, (done + 1) / total).catch(() => {})

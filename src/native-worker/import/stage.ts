@@ -26,6 +26,7 @@ export interface StagedSeries extends Staged, Filing {
   gaps: string[]
   orientationUnknown: boolean
   invertedDisplay: boolean
+  lossy?: boolean
   defaultWindow: Window
 }
 
@@ -60,7 +61,7 @@ export async function stageSeries(
     writeFileAtomically(join(folder, 'thumbnail.png'), thumbnailOf(scan, window)),
     dicom && writeFileAtomically(join(folder, 'dicom.json'), JSON.stringify(dicom)),
   ])
-  const seen = { warnings, gaps, orientationUnknown, invertedDisplay }
+  const seen = { warnings, gaps, orientationUnknown, invertedDisplay, lossy: scan.lossy }
   return { ...facts, ...seen, id, folder, modality, grid: gridOf(volume), defaultWindow: window }
 }
 

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { progressWithin } from '../../core/progress.ts'
 import { findScansIn } from '../../formats/find.ts'
 import type { FoundScan, Scan, SkippedFile } from '../../formats/scan.ts'
@@ -32,7 +33,10 @@ interface Imported {
 }
 
 export default defineJob('import', async ({ paths, known, masksOnly, out }: ImportRequest, { report }) => {
-  const result: Imported = { series: [], masks: [], duplicates: [], skipped: [] }
+  report({ fraction: 0, stage: 'Looking for scans' })
+  const { scans, skipped } = await findScansIn(paths, progressWithin(report, 0, 0.25))
+  const foldersWithDamage = new Set(skipped.filter(({ damaged }) => damaged).map(({ path }) => dirname(path)))
+  const result: Imported = { series: [], masks: [], duplicates: [], skipped }
   const byFingerprint = new Map(known.map((series) => [series.fingerprint, series]))
   /** The series among `paths`, new or not, as they are named and filed there. */
   const met: KnownSeries[] = []
@@ -52,6 +56,10 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
     if (masksOnly || found.purpose === 'segmentation') return false
     const scan = await found.load()
     if (!found.dicom && looksLikeMask(scan, filing.name)) return false
+    // A damaged first or last slice leaves no gap to show for it.
+    if (found.dicom && foldersWithDamage.has(dirname(found.path))) {
+      scan.warnings.push('Its folder held unreadable files, so the scan may be incomplete.')
+    }
     const fingerprint = fingerprintOf(scan.volume, filing.dicom && filing.studyId + filing.dicom.seriesUid)
     if (byFingerprint.has(fingerprint)) {
       result.duplicates.push({ path: found.path, seriesId: byFingerprint.get(fingerprint)!.id })
@@ -80,9 +88,6 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
     }
   }
 
-  report({ fraction: 0, stage: 'Looking for scans' })
-  const { scans, skipped } = await findScansIn(paths, progressWithin(report, 0, 0.25))
-  result.skipped = skipped
   const sourceOf = (found: FoundScan): string => found.dicom?.seriesUid ?? found.path
   const sources = Map.groupBy(scans, sourceOf)
   const masks: [FoundScan, Filing][] = []

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Model } from '../../library/records.ts'
 import type modelsFeature from '../../service/features/models.ts'
-import { changing, featureClient, json } from './client.ts'
+import { featureClient, json } from './client.ts'
 
 export type { Model }
 
@@ -10,10 +10,6 @@ const client = featureClient<typeof modelsFeature>('models')
 export function useModels(workflow: Model['workflow']): UseQueryResult<Model[]> {
   const queryFn = (): Promise<Model[]> => json(client.index.$get({ query: { workflow } }))
   return useQuery({ queryKey: ['library', 'models', workflow], queryFn })
-}
-
-export function renameModel(id: string, name: string): Promise<Model> {
-  return changing(json(client[':id'].$patch({ param: { id }, json: { name } })))
 }
 
 /** Resolves to the path written. */

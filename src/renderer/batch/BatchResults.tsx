@@ -11,7 +11,7 @@ import { useIdentityHidden } from '../shell/privacy.ts'
 import { client, useSummary, type QueuedBatch, type SubjectCardFacts } from './api.ts'
 
 const PAGE_SIZE = 48
-const STATUS_COLOURS = { done: 'teal', failed: 'red', waiting: 'gray' }
+const STATUS_COLOURS = { done: 'teal', failed: 'red', waiting: 'gray', running: 'accent' }
 
 /** A batch's progress, and its subjects with the most doubtful first. */
 export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
@@ -29,7 +29,7 @@ export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
       <Group gap="xs">
         <Title order={2} fz="md" role="status" mr="auto">
           {summary ? `${count('done')} of ${subjects.length} done` : 'Not started'}
-          {count('failed') > 0 && !running && `, ${count('failed')} failed`}
+          {count('failed') > 0 && `, ${count('failed')} failed`}
         </Title>
         {!running && unfinished && (
           <Button

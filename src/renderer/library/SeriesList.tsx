@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { useCallback, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { openSeries } from '../shell/navigation.ts'
 import { deleteWithUndo } from './deletion.tsx'
 import styles from './library.module.css'
@@ -27,7 +27,8 @@ export function SeriesList({ lines, selectedId }: { lines: Line[]; selectedId?: 
     count: lines.length,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => 16 * LINE_REM[lines[index].kind],
-    getItemKey: (index) => lines[index].key,
+    // A new function would have every line measured again.
+    getItemKey: useCallback((index: number) => lines[index].key, [lines]),
     overscan: 6,
   })
   const selectedIndex = lines.findIndex(({ key }) => key === selectedId)

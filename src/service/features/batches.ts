@@ -21,6 +21,8 @@ export type Batch = z.infer<typeof batchSchema>
 
 export default defineFeature(({ library, jobs }) => {
   const batches = jsonFile(library, 'batches.json', z.array(batchSchema), [])
+  /** The subject that each batch is working on, whose folder says "failed" until it is done. */
+  const underWay = new Map<string, string>()
   const jobIds = new Map<string, string>()
   /** As last shown, so that a picture or a subject is asked for by its key, not by a path. */
   const summaries = new Map<string, BatchSummary>()
@@ -36,7 +38,9 @@ export default defineFeature(({ library, jobs }) => {
     return subject
   }
   function start({ id, createdAt: _createdAt, ...cohort }: Batch): JobTicket<void> {
-    const ticket = jobs.start({ title: 'Batch', lane: 'cohort' }, (job) => runCohort(job, cohort))
+    const ticket = jobs.start({ title: 'Batch', lane: 'cohort' }, (job) =>
+      runCohort(job, cohort, (subjectId) => underWay.set(id, subjectId)).finally(() => underWay.delete(id)),
+    )
     jobIds.set(id, ticket.jobId)
     return ticket
   }
@@ -68,7 +72,15 @@ export default defineFeature(({ library, jobs }) => {
       const subjects = summary.subjects.map(({ folder, ...subject }) => {
         const planes =
           subject.status === 'done' ? PLANES.filter(({ name }) => existsSync(join(folder, `${name}.png`))) : []
-        return { ...subject, key: keyOf(subject), planes: planes.map(({ name }) => name) }
+        const running = subject.status !== 'done' && subject.id === underWay.get(id)
+        const state = running ? { status: 'running' as const, doubts: [] as string[] } : subject
+        return {
+          id: subject.id,
+          status: state.status,
+          doubts: state.doubts,
+          key: keyOf(subject),
+          planes: planes.map(({ name }) => name),
+        }
       })
       return c.json({ ...summary, subjects })
     })

@@ -33,14 +33,14 @@ export default defineFeature(({ library, jobs }) => {
       const out = await pathOf(c.req.valid('json'))
       const segmentation = library.get('segmentation', segmentationId)
       const series = library.get('series', segmentation.seriesId)
-      const { modality, invertedDisplay } = series
+      const { modality, invertedDisplay, lossy } = series
       const warnings = [...new Set([...series.gaps, ...series.warnings, ...segmentation.warnings])]
       const ticket = jobs.start({ title: 'Export', lane: 'files' }, async (job) => {
         const dicom = await readDicomHeaders(library, series)
         const result = await job.run<typeof exportJob>('export', {
           labels: await job.labels(segmentationId),
           source: await job.image(series.id),
-          facts: { dicom, modality, warnings, invertedDisplay },
+          facts: { dicom, modality, warnings, invertedDisplay, lossy },
           run: segmentation.run ?? segmentation.sourceRun,
           reference: referenceId ? await job.labels(referenceId) : undefined,
           info: side && { side },

@@ -2,7 +2,7 @@ import { extname } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { modelPath } from '../../library/models.ts'
-import { nameSchema, workflowSchema } from '../../library/records.ts'
+import { workflowSchema } from '../../library/records.ts'
 import { copyDurably, deliver } from '../deliver.ts'
 import { defineFeature, validJson, validQuery } from '../feature.ts'
 
@@ -11,9 +11,6 @@ export default defineFeature(({ library }) =>
   new Hono()
     .get('/', validQuery(z.object({ workflow: workflowSchema })), (c) =>
       c.json(library.list('model', c.req.valid('query').workflow)),
-    )
-    .patch('/:id', validJson(z.object({ name: nameSchema })), async (c) =>
-      c.json(await library.update('model', c.req.param('id'), c.req.valid('json'))),
     )
     .post('/:id/export', validJson(z.object({ folder: z.string() })), async (c) => {
       const model = library.get('model', c.req.param('id'))

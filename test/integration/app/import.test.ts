@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scaling } from '../../../src/core/volume/affine.ts'
@@ -129,4 +129,15 @@ test('DICOM files that are chosen one by one make one series', async () => {
   const { seriesIds } = await api.run('imports', { paths })
   expect(seriesIds).toHaveLength(1)
   expect((await api.get(`series/${seriesIds[0]}`)).grid.dimensions).toContain(paths.length)
+})
+
+test('a series remembers that its last slice was unreadable, and that it was compressed with loss', async () => {
+  const { api } = await serve()
+  const folder = writeImages(scratchFolder(), imagesOf(ballImage(), { LossyImageCompression: '01' }))
+  truncateSync(join(folder, 'IM19'), 1000)
+  const { seriesIds, skipped } = await api.run('imports', { paths: [folder] })
+  expect(skipped.map(({ path }) => basename(path))).toEqual(['IM19'])
+  const { warnings, lossy } = await api.get(`series/${seriesIds[0]}`)
+  expect(warnings).toContainEqual(expect.stringMatching('may be incomplete'))
+  expect(lossy).toBe(true)
 })
