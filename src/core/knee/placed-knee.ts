@@ -2,14 +2,15 @@ import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
 import type { Primary } from '../geometric-prior/relation.ts'
 import { boundsOf } from '../shape/nearest-vertex.ts'
-import { modelToLps, type ShapeModel } from '../shape/shape-model.ts'
+import { pointsInside, rulerBetween, sampleProfiles } from '../shape/profiles.ts'
+import { modelToLps, placeSurface, type ShapeModel } from '../shape/shape-model.ts'
 import { pickRows, transformPoints, type Surface } from '../shape/surface.ts'
 import { invert } from '../volume/affine.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import type { LabelVoxels } from '../volume/labels.ts'
 import { maskInBox } from '../volume/regions.ts'
 import { AXES, perAxis } from '../volume/vector.ts'
-import type { Volume } from '../volume/volume.ts'
+import type { Grid, Volume } from '../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
 import { boneDistances } from './fitting/bone-distances.ts'
 import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
@@ -22,8 +23,9 @@ export interface PlacedKnee {
   surfaces: (Surface | undefined)[]
 }
 
-/** Knees lie within 0.3 to 0.7 mm of the model's nearest shape, and mirrored knees 1.2 mm or more. */
-const MOST_RESIDUAL_MM = 1.7
+/** A bone lies about 0.4 mm from the model's nearest shape on average, and 1.4 mm from the other side's. */
+const MOST_GAP_MM = 2.2
+const FARTHEST_COUNTED_MM = 3
 
 /** Fits the model to the bones of a label map, and finds its side unless told. */
 export function placeOnLabels(
@@ -36,14 +38,34 @@ export function placeOnLabels(
   if (!distances[FEMUR] && !distances[TIBIA])
     throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
   const { knee, ...residuals } = fitShapesToLabels(shapes, distances, side ? [side] : SIDES)
-  if (residuals.residualMm > MOST_RESIDUAL_MM) {
-    throw new InputError("the labels are not shaped like a knee's bones, numbered 1 femur, 3 tibia and 5 patella")
+  for (const [bone, field] of distances.entries()) {
+    if (
+      field &&
+      meanGapMm(placeSurface(shapes[bone], knee[bone]), nearJoint(shapes[bone], bone), field, labels) > MOST_GAP_MM
+    ) {
+      const { name, label } = BONES[bone]
+      throw new InputError(
+        `label ${label} is not shaped like a ${name}; the bones must be numbered 1 femur, 3 tibia and 5 patella`,
+      )
+    }
   }
   return {
     ...residuals,
     fit: knee,
     surfaces: wrapLabels(shapes, knee, distances).map((surface, bone) => distances[bone] && surface),
   }
+}
+
+function nearJoint({ mean, shaftEnd }: ShapeModel, bone: number): number[] {
+  return [...shaftEnd.keys()].filter((v) => Math.abs(mean[3 * v + 2]) < BONES[bone].jointReachMm)
+}
+
+/** From those of `vertices` that lie within the grid to the boundary of a label. */
+function meanGapMm(surface: Surface, vertices: number[], distances: Volume, grid: Grid): number {
+  const gaps = sampleProfiles(distances, surface, rulerBetween(0, 0, 1), FARTHEST_COUNTED_MM)
+  const inside = pointsInside(grid, surface.points)
+  const seen = vertices.filter((v) => inside[v])
+  return seen.reduce((sum, v) => sum + Math.min(FARTHEST_COUNTED_MM, Math.abs(gaps[v])) / seen.length, 0)
 }
 
 /** A bone as a primary structure, cut to the box in which its cartilage may lie, if the grid holds any of that. */
@@ -56,8 +78,9 @@ export function primaryOf(
 ): (Primary & { box: Box }) | undefined {
   const [{ mean, pivot }, surface] = [shapes[bone], surfaces[bone]]
   if (!surface) return undefined
-  const nearJoint = [...surface.areas.keys()].filter((v) => Math.abs(mean[3 * v + 2]) < BONES[bone].jointReachMm)
-  const { low, high } = boundsOf(transformPoints(invert(labels.voxelToLps), pickRows(surface.points, nearJoint)))
+  const { low, high } = boundsOf(
+    transformPoints(invert(labels.voxelToLps), pickRows(surface.points, nearJoint(shapes[bone], bone))),
+  )
   const box = growBox(
     { start: perAxis((axis) => Math.floor(low[axis])), end: perAxis((axis) => Math.ceil(high[axis]) + 1) },
     labels,

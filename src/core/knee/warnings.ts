@@ -9,6 +9,9 @@ const WHOLE = 0.9
 export const uncertainSide = (side: Side): string =>
   `The side is uncertain, and was taken to be ${side}. If it is not, say so and run again.`
 
+export const contradictedSide = (told: Side): string =>
+  `The knee was segmented as a ${told} one, but is shaped like the other side's. Medial and lateral may be swapped.`
+
 export const thickSlicesWarning = (grid: Grid): string =>
   `The slices are ${Math.max(...spacingMm(grid)).toFixed(1)} mm apart, so thickness and denuded area are unreliable.`
 

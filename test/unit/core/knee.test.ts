@@ -134,7 +134,15 @@ describe('cartilage', SLOW, () => {
     expect(warnings).toMatch(/only part of the knee.*lateral femur.*3\.0 mm apart/)
   })
 
-  test('labels that are no knee are refused', () => {
+  test('a side that the bones contradict is obeyed, with a warning', () => {
+    expect(givenBones(compute, image, labels, model, 'right').warnings).toEqual([])
+    const { placed, warnings } = givenBones(compute, image, labels, model, 'left')
+    expect([sideOf(placed.fit), ...warnings]).toEqual(['left', expect.stringMatching(/other side/)])
+  })
+
+  test('bones that are numbered otherwise are refused', () => {
+    const inOrder = { ...labels, voxels: labels.voxels.map((value) => [0, 1, 0, 2, 0, 3, 0][value]) }
+    expect(() => givenBones(compute, image, inOrder, model)).toThrow(/label 3 is not shaped like a tibia/)
     const swapped = { ...labels, voxels: labels.voxels.map((value) => [0, 3, 0, 1, 0, 5, 0][value]) }
     expect(() => givenBones(compute, image, swapped, model)).toThrow(/not shaped like/)
   })

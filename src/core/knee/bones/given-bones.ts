@@ -8,7 +8,7 @@ import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels } from '../placed-knee.ts'
-import { uncertainSide } from '../warnings.ts'
+import { contradictedSide, uncertainSide } from '../warnings.ts'
 import type { FoundBones } from './find-bones.ts'
 
 /** A whole knee lies two to four times as far from the mirrored model. A slab may be either side's. */
@@ -20,14 +20,17 @@ export function givenBones(compute: Compute, image: Grid, given: LabelMap, model
   for (const { label } of BONES) kept[label] = label
   const bones = withVoxels(given, new Uint8Array(given.voxels.length))
   for (let at = 0; at < bones.voxels.length; at++) bones.voxels[at] = kept[given.voxels[at]]
-  const placed = placeOnLabels(compute, model.bones, bones, side)
+  const detected = placeOnLabels(compute, model.bones, bones)
+  const overruled = side !== undefined && side !== sideOf(detected.fit)
+  const placed = overruled ? placeOnLabels(compute, model.bones, bones, side) : detected
   const labels = resampleNearest(bones, image)
   if (!boundingBox(labels))
     throw new InputError('the bones lie outside the image, going by the positions in their headers')
   const warnings = sameGrid(given, image)
     ? []
     : ["The bones are on another grid, and were placed by the patient's coordinates."]
-  const { residualMm, mirroredResidualMm } = placed
-  if (!side && mirroredResidualMm < SURE_OF_SIDE * residualMm) warnings.push(uncertainSide(sideOf(placed.fit)))
+  const sure = detected.mirroredResidualMm > SURE_OF_SIDE * detected.residualMm
+  if (overruled && sure) warnings.push(contradictedSide(side))
+  if (!side && !sure) warnings.push(uncertainSide(sideOf(placed.fit)))
   return { labels, placed, warnings }
 }

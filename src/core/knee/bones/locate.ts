@@ -6,7 +6,7 @@ import { distance } from '../../volume/vector.ts'
 import { spacingMm, type Volume } from '../../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from '../anatomy.ts'
 import { kneeLandmarks, sideOf } from '../fitting/knee-fit.ts'
-import { uncertainSide } from '../warnings.ts'
+import { contradictedSide, uncertainSide } from '../warnings.ts'
 import { edgeField } from './edge-field.ts'
 import { attemptFrom, type Attempt } from './fit-image.ts'
 import { agreesWithGuides, hasGuides, type Guides } from './guides.ts'
@@ -91,9 +91,7 @@ function sideWarnings(best: Attempt, attempts: readonly Attempt[], told?: Side):
   const rival = attempts.find(({ knee }) => sideOf(knee) !== side)
   if (!rival) return []
   if (told) {
-    return merit(rival) > SURE_OF_SIDE * merit(best)
-      ? [`The knee was segmented as a ${told} one, but is shaped like a ${sideOf(rival.knee)} one.`]
-      : []
+    return merit(rival) > SURE_OF_SIDE * merit(best) ? [contradictedSide(told)] : []
   }
   return merit(best) < SURE_OF_SIDE * merit(rival) ? [uncertainSide(side)] : []
 }

@@ -1,4 +1,5 @@
 import type { Compute } from '../../compute/compute.ts'
+import { InputError } from '../../errors.ts'
 import type { Primitive } from '../../geometric-prior/primitives.ts'
 import { evaluatePrior } from '../../geometric-prior/prior.ts'
 import { relate } from '../../geometric-prior/relation.ts'
@@ -23,6 +24,8 @@ export interface Band {
 
 /** Below this prior a voxel is left out, since no intensity would make it cartilage. */
 const LEAST_PRIOR = 0.004
+const FEWEST_VOXELS = 100
+const OUTSIDE = "the scan shows none of the bones' joint surfaces"
 
 /** The geometric prior around each bone, within one box that holds the whole joint. */
 export function bandsAround(
@@ -36,6 +39,7 @@ export function bandsAround(
     const primary = primaryOf(bones, model.bones, placed, bone, prior.reachMm)
     return primary ? { ...primary, bone, prior } : []
   })
+  if (primaries.length === 0) throw new InputError(OUTSIDE)
   const box = enclose(primaries.map((primary) => primary.box))
   const joint = crop(bones, box)
   const [mx, my] = joint.dimensions
@@ -64,5 +68,6 @@ export function bandsAround(
       prior: prior.subarray(0, count),
     }
   })
+  if (bands.every(({ offsets }) => offsets.length < FEWEST_VOXELS)) throw new InputError(OUTSIDE)
   return { box, bands }
 }
