@@ -1,6 +1,7 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
 import { nearestVertices } from '../shape/nearest-vertex.ts'
+import { THICK_MM } from '../shape/profiles.ts'
 import { diffuse, transformDirections, transformPoints, type Surface } from '../shape/surface.ts'
 import type { Affine } from '../volume/affine.ts'
 import { AXES } from '../volume/vector.ts'
@@ -47,6 +48,8 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
   const curvatures = meanCurvatures(surface)
   const [here, there] = [centres, surface.points].map((points) => transformPoints(lpsToModel, points))
 
+  const sliceMm = Math.max(...spacingMm(mask))
+  const acrossSlicesMm = sliceMm < THICK_MM ? Infinity : 0.85 * sliceMm
   const newComponent = (): Float32Array => new Float32Array(offsets.length)
   const [normal, position, curvature] = [AXES.map(newComponent), AXES.map(newComponent), newComponent()]
   for (let n = 0; n < offsets.length; n++) {
@@ -54,6 +57,9 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
     curvature[n] = curvatures[v]
     let height = 0
     for (let i = 0; i < 3; i++) height += (here[3 * n + i] - there[3 * v + i]) * normals[3 * v + i]
+    // A voxel in the slice next to the structure's last is a whole slice from it by centres, yet may touch it. What
+    // lies in the nearer part of such a voxel is commonly labelled, so it counts as nearer than its centre.
+    if (distance[n] > acrossSlicesMm) distance[n] = Math.min(distance[n], Math.max(0, height - sliceMm / 6))
     for (let i = 0; i < 3; i++) {
       normal[i][n] = normals[3 * v + i]
       // The foot of the voxel on the vertex's tangent plane, which varies smoothly from one vertex to the next.

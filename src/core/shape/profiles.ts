@@ -47,7 +47,8 @@ export function pointsInside({ dimensions, voxelToLps }: Grid, lps: Float32Array
   return inside
 }
 
-const THICK_MM = 2
+/** Slices this far apart are thick. */
+export const THICK_MM = 2
 /** A boundary smeared over this much has lost a third of its clarity. */
 const CLEAR_BLUR_MM = 3
 /** The squared length of a normal's part within the slice, below which a point would slide too far. */
