@@ -113,7 +113,7 @@ async function* interact(page: Page, input: string): AsyncGenerator<Row> {
 }
 
 async function* head(page: Page): AsyncGenerator<Row> {
-  await page.getByRole('gridcell').filter({ hasText: 't1' }).click()
+  await page.getByRole('gridcell').filter({ hasText: '181 × 217' }).click()
   // A person takes longer than this to choose a series.
   await page.waitForTimeout(2000)
   const [scan, labels] = await afterClick(button(page, 'Open').first(), SCAN_SHOWN, LABELS_SHOWN)
