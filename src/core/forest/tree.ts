@@ -16,9 +16,10 @@ export interface FeatureTable {
 
 /** Whether every walk ends at a leaf and reads only what exists. The kernels check nothing, so ask of any stored tree. */
 export function isSoundTree({ nodes, posteriors }: Tree, featureCount: number, classCount: number): boolean {
-  const isSound = (node: number, index: number): boolean => {
-    const [threshold, feature, left] = [node & 255, (node >>> 8) % MAX_FEATURES, node >>> 18]
-    return feature < featureCount && (left === index ? threshold === 255 : left > index && left + 1 < nodes.length)
+  for (let index = 0; index < nodes.length; index++) {
+    const left = nodes[index] >>> 18
+    const leadsOn = left === index ? (nodes[index] & 255) === 255 : left > index && left + 1 < nodes.length
+    if (!leadsOn || (nodes[index] >>> 8) % MAX_FEATURES >= featureCount) return false
   }
-  return nodes.length > 0 && posteriors.length === nodes.length * classCount && nodes.every(isSound)
+  return nodes.length > 0 && posteriors.length === nodes.length * classCount
 }

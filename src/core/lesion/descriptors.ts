@@ -7,7 +7,7 @@ import { strides, voxelCount, type Grid, type Volume } from '../volume/volume.ts
  * What is measured around a voxel, in the kernel's order. With a and b the voxels two steps either way along a
  * direction, less the centre: the mean, largest and least a + b (the Laplacian and the Hessian's extremes), the largest
  * min(a, b) and least max(a, b), the largest and least of all, the root mean squares of a - b and of a and b.
- * The two probes follow.
+ * Two probes follow, each the centre less one other voxel. A volume needs only the first, and its second is zero.
  */
 const MEASURES = [
   'value',

@@ -2,10 +2,8 @@ import { blame, InputError } from '../../core/errors.ts'
 import { modalityOf } from '../../core/lesion/compatibility.ts'
 import { channelNameSchema } from '../../core/lesion/parameters.ts'
 import { surveyCase, type CaseSurvey, type ChannelFacts, type TrainingCase } from '../../core/lesion/plan.ts'
-import { isPlanar } from '../../core/lesion/region.ts'
 import type { LoadCase } from '../../core/lesion/train.ts'
 import type { ReportProgress } from '../../core/progress.ts'
-import { neutralLabel, type LabelMap } from '../../core/volume/labels.ts'
 import { readCase, type CaseSource, type LabelledCase } from '../training/cases.ts'
 
 export interface TrainingCases {
@@ -84,11 +82,5 @@ function channelNames(sources: readonly CaseSource[]): string[] {
 }
 
 function asTrainingCase({ channels, labels, mask }: LabelledCase): TrainingCase {
-  return { channels: channels.map(({ volume }) => volume), labels: withWhiteAsOne(labels), mask }
-}
-
-/** A black and white picture is a mask of 0 and 1. */
-function withWhiteAsOne(map: LabelMap): LabelMap {
-  if (!isPlanar(map) || map.labels.length !== 1 || map.labels[0].value !== 255) return map
-  return { ...map, voxels: Uint8Array.from(map.voxels, Math.sign), labels: [neutralLabel(1)] }
+  return { channels: channels.map(({ volume }) => volume), labels, mask }
 }
