@@ -52,8 +52,6 @@ const server = await createServer({
   plugins: [react(), forwardApi],
   html: { cspNonce: NONCE_PLACEHOLDER },
   server: { host: '127.0.0.1' },
-  // Cornerstone's worker hangs unless these are bundled beforehand.
-  optimizeDeps: { include: ['fast-deep-equal', 'seedrandom', 'lodash.get', '@cornerstonejs/core'] },
 })
 await server.listen()
 server.printUrls()

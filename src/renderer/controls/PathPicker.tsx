@@ -9,7 +9,7 @@ import { pathsClient, usePickRequest } from './path-picker.ts'
 
 /** A folder of a hundred thousand slices is chosen as a whole, so nobody needs to see them all. */
 const MOST_SHOWN = 500
-const useLastFolder = create(() => ({ folder: '' }))
+const useLastFolder = create(() => ({ folder: '~' }))
 
 /** Stands in for the native dialog under `lamina serve`, where the files may be on another machine than the browser. */
 export function PathPicker(): ReactElement | undefined {
@@ -18,9 +18,8 @@ export function PathPicker(): ReactElement | undefined {
 }
 
 function Browser({ title, kind, multiple, answer }: PickRequest & { answer(paths: string[]): void }): ReactElement {
-  const [typed, setTyped] = useState<string>()
+  const [path, setPath] = useState(useLastFolder.getState().folder)
   const [marked, setMarked] = useState<string[]>([])
-  const path = typed ?? useLastFolder.getState().folder
   const { data, isPlaceholderData } = useQuery({
     queryKey: ['paths', path],
     queryFn: () => json(pathsClient.list.$post({ json: { path } })),
@@ -32,7 +31,7 @@ function Browser({ title, kind, multiple, answer }: PickRequest & { answer(paths
   const choice = !data?.entries || isPlaceholderData ? [] : kind === 'folder' ? [data.folder] : files
 
   function go(to: string): void {
-    setTyped(to)
+    setPath(to)
     setMarked([])
   }
   function choose(paths: string[]): void {
@@ -54,7 +53,8 @@ function Browser({ title, kind, multiple, answer }: PickRequest & { answer(paths
           flex={1}
           aria-label="Path"
           data-autofocus
-          value={typed ?? data?.folder ?? ''}
+          value={path}
+          onFocus={(event) => event.currentTarget.select()}
           onChange={(event) => go(event.currentTarget.value)}
           onKeyDown={({ key }) => key === 'Enter' && choice.length > 0 && choose(choice)}
         />
