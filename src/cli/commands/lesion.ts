@@ -17,6 +17,8 @@ const addLesion: AddCommand = ({ segment, train }) => {
     .requiredOption('--model <file>', 'the model')
     .action(
       async (image: string, options: SegmentOptions & { model: string; channel?: ChannelSource[]; mask?: string }) => {
+        // A picture is done before another thread has started.
+        if (/\.(png|jpe?g)$/i.test(image)) options.threads ??= 1
         const { details } = await runSegmentation<typeof segmentLesion>('segment-lesion', image, options, {
           model: options.model,
           channels: options.channel,

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts'
 import { quantile, sortedSample } from '../volume/statistics.ts'
 import type { Mask, Volume } from '../volume/volume.ts'
+import { isPlanar } from './region.ts'
 
 export const NORMALISATIONS = ['mode', 'upper', 'median', 'hounsfield'] as const
 export type Normalisation = (typeof NORMALISATIONS)[number]
@@ -25,7 +26,8 @@ const SCALES: Record<Normalisation, (sorted: Float32Array) => Scale> = {
   hounsfield: () => ({ centre: 40, unit: 20 }),
 }
 
-const SAMPLE_SIZE = 50_000
+/** Much of a volume's box lies outside its region. */
+const SAMPLE_SIZE = { solid: 50_000, planar: 10_000 }
 /** Beyond this many units values are compressed, so that bone or a bright vessel does not swamp its surroundings. */
 const KNEE = 8
 
@@ -36,7 +38,7 @@ const KNEE = 8
 export function normalise(image: Volume<Float32Array>, region: Mask, method: Normalisation, mayHoldAir: boolean): void {
   const { voxels } = image
   const inside = region.voxels
-  const sample = sortedSample(voxels, inside, SAMPLE_SIZE)
+  const sample = sortedSample(voxels, inside, SAMPLE_SIZE[isPlanar(region) ? 'planar' : 'solid'])
   const { centre, unit: spread } = SCALES[method](mayHoldAir ? withoutAir(sample) : sample)
   const unit = spread || (sample.at(-1)! - sample[0]) / 4
   if (!(unit > 0)) throw new InputError('a channel has the same value throughout the region to segment')

@@ -5,7 +5,7 @@ import type { ReportProgress } from '../progress.ts'
 import { seededRandom, type Random } from '../random.ts'
 import { VERSION } from '../version.ts'
 import { resampleNearest } from '../volume/resample.ts'
-import type { Grid } from '../volume/volume.ts'
+import { voxelCount, type Grid } from '../volume/volume.ts'
 import { DESCRIPTOR_COUNT } from './descriptors.ts'
 import { featureReader } from './features.ts'
 import { importanceOf } from './importance.ts'
@@ -14,7 +14,7 @@ import type { TrainingParameters } from './parameters.ts'
 import { applyPass, candidatesAt, type Pass } from './pass.ts'
 import { preparationOf, type Plan, type TrainingCase } from './plan.ts'
 import { byClass, drawSamples, varyContrast } from './sampling.ts'
-import { prepareScan } from './scan.ts'
+import { keepScan, prepareScan, type PreparedScan } from './scan.ts'
 
 /** Cases are loaded one at a time, and more than once, so that memory does not grow with their number. */
 export type LoadCase = () => Promise<TrainingCase>
@@ -28,7 +28,10 @@ interface Samples {
 const LEAST_SAMPLES = 60_000
 const LEAST_SAMPLES_PER_CASE = 2500
 const LESION_SHARE = 0.33
-const MIN_LEAF = 8
+/** A picture has so few pixels at the working step that its rows repeat. */
+const MIN_LEAF = { solid: 8, planar: 20 }
+/** Prepared scans are kept from one pass to the next up to this many voxels, of about six bytes each. */
+const KEPT_VOXELS = 2 ** 25
 const MOST_FOLDS = 4
 
 /**
@@ -46,6 +49,7 @@ export async function trainModel(
   const passes: Pass[] = []
   const gains: Float64Array[] = []
   let folds: GrownForest[] = []
+  const prepare = scanPreparer(compute, plan)
   for (const [passIndex, design] of plan.passes.entries()) {
     const samples: Samples[] = []
     for (const [index, load] of cases.entries()) {
@@ -54,7 +58,11 @@ export async function trainModel(
       const previous = passes.at(-1) && { ...passes.at(-1)!, trees: folds[index % folds.length].trees }
       const count = Math.max(LEAST_SAMPLES / cases.length, LEAST_SAMPLES_PER_CASE)
       const loaded = await load()
-      samples.push(compute.scratch(() => sampleCase(compute, loaded, plan, { design, previous, count }, random)))
+      samples.push(
+        compute.scratch(() =>
+          sampleCase(compute, { ...loaded, scan: prepare(index, loaded) }, plan, { design, previous, count }, random),
+        ),
+      )
     }
     const foldCount = design === plan.passes.at(-1) ? 1 : Math.min(MOST_FOLDS, cases.length)
     folds = compute.scratch(() => growFolds(compute, samples, plan, { design, foldCount, trees }, random))
@@ -67,14 +75,25 @@ export async function trainModel(
 
 type Design = Plan['passes'][number]
 
+function scanPreparer(compute: Compute, plan: Plan): (index: number, loaded: TrainingCase) => PreparedScan {
+  const kept = new Map<number, PreparedScan>()
+  let keptVoxels = 0
+  return (index, loaded) => {
+    const scan = kept.get(index) ?? prepareScan(compute, loaded, preparationOf(plan))
+    if (kept.has(index)) return scan
+    keptVoxels += voxelCount(scan.grids[0]) * plan.channels.length + voxelCount(scan.region) / 6
+    if (keptVoxels <= KEPT_VOXELS) kept.set(index, keepScan(scan))
+    return scan
+  }
+}
+
 function sampleCase(
   compute: Compute,
-  loaded: TrainingCase,
+  { scan, ...loaded }: TrainingCase & { scan: PreparedScan },
   plan: Plan,
   { design, previous, count }: { design: Design; previous?: Pass; count: number },
   random: Random,
 ): Samples {
-  const scan = prepareScan(compute, loaded, preparationOf(plan))
   const belief = previous && applyPass(compute, scan, previous)
   const classes = classesOn(scan.grids[design.level], loaded, plan)
   const { offsets } = candidatesAt(compute, scan, design, belief)
@@ -121,7 +140,7 @@ function growFolds(
     return growForest(compute, table, classes, plan.labels.length + 1, {
       treeCount: Math.ceil(trees / foldCount),
       seed: random() * 2 ** 31,
-      minLeaf: MIN_LEAF,
+      minLeaf: MIN_LEAF[plan.planar ? 'planar' : 'solid'],
       maxDraws: Math.ceil(rowCount / 3),
       uses: (row) => !apart || foldOfRow[row] !== fold,
     })
