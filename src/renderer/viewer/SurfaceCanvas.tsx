@@ -27,7 +27,7 @@ export function SurfaceCanvas(props: Props): ReactNode {
 }
 
 function Scene({ surfaces, orbit, centreLps, radiusMm, width, height, onPick, children }: Props): ReactNode {
-  const element = useRef<HTMLDivElement>(null)
+  const element = useRef<HTMLCanvasElement>(null)
   const scene = useRef<SurfaceScene>(null)
   useEffect(() => {
     const created = (scene.current = new SurfaceScene(element.current!))
@@ -49,7 +49,7 @@ function Scene({ surfaces, orbit, centreLps, radiusMm, width, height, onPick, ch
   }, [onPick])
   return (
     <>
-      <div ref={element} className={classes.fill} aria-hidden />
+      <canvas ref={element} className={classes.fill} aria-hidden />
       {children}
     </>
   )

@@ -20,13 +20,15 @@ export class SurfaceScene {
   readonly #window = vtkRenderWindow.newInstance()
   readonly #view = vtkOpenGLRenderWindow.newInstance()
   readonly #renderer = vtkRenderer.newInstance({ background: [0, 0, 0] })
-  readonly #element: HTMLElement
-  #frame = 0
+  // On software GL, antialiasing would double the time of a frame.
+  readonly #gl = this.#view.getCanvas()!.getContext('webgl2', { antialias: false, preserveDrawingBuffer: true })!
+  readonly #screen: HTMLCanvasElement
+  /** The size of the frame that is wanted next, if one is. */
+  #wanted?: Point
+  #drawing = false
 
-  constructor(element: HTMLElement) {
-    this.#element = element
-    this.#view.setContainer(element)
-    this.#view.getCanvas()!.style.height = '100%'
+  constructor(screen: HTMLCanvasElement) {
+    this.#screen = screen
     this.#window.addView(this.#view)
     this.#window.addRenderer(this.#renderer)
     this.#renderer.getActiveCamera().setParallelProjection(true)
@@ -47,17 +49,34 @@ export class SurfaceScene {
     camera.setViewUp(...up)
     camera.setParallelScale((radiusMm / zoom) * Math.max(1, height / width))
     this.#renderer.resetCameraClippingRange()
-    cancelAnimationFrame(this.#frame)
-    this.#frame = requestAnimationFrame(() => {
-      this.#view.setSize(Math.round(width * ratio), Math.round(height * ratio))
+    this.#wanted = [Math.round(width * ratio), Math.round(height * ratio)]
+    if (!this.#drawing) void this.#drawFrames()
+  }
+
+  /** A WebGL canvas in the page would stall the whole window until each frame is done, so frames are copied when ready. */
+  async #drawFrames(): Promise<void> {
+    const gl = this.#gl
+    this.#drawing = true
+    while (this.#wanted) {
+      const [width, height] = this.#wanted
+      this.#wanted = undefined
+      this.#view.setSize(width, height)
       this.#window.render()
-    })
+      const done = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!
+      gl.flush()
+      do await new Promise(requestAnimationFrame)
+      while (!gl.isContextLost() && gl.getSyncParameter(done, gl.SYNC_STATUS) !== gl.SIGNALED)
+      if (gl.isContextLost()) return
+      gl.deleteSync(done)
+      Object.assign(this.#screen, { width, height }).getContext('2d')!.drawImage(gl.canvas, 0, 0)
+    }
+    this.#drawing = false
   }
 
   /** The point of a surface that is seen at a place on screen. */
   pick([x, y]: Point): Vec3 | undefined {
     const [width, height] = this.#view.getSize()
-    const ratio = width / this.#element.clientWidth
+    const ratio = width / this.#screen.clientWidth
     const picker = vtkCellPicker.newInstance()
     picker.setTolerance(0)
     picker.pick([x * ratio, height - y * ratio, 0], this.#renderer)
@@ -65,11 +84,9 @@ export class SurfaceScene {
   }
 
   destroy(): void {
-    cancelAnimationFrame(this.#frame)
-    // Left to the garbage collector, contexts pile up until the browser takes the oldest away.
-    const context = this.#view.getCanvas()!.getContext('webgl2')
     this.#view.delete()
-    context?.getExtension('WEBGL_lose_context')?.loseContext()
+    // Left to the garbage collector, contexts pile up until the browser takes the oldest away.
+    this.#gl.getExtension('WEBGL_lose_context')?.loseContext()
   }
 }
 
