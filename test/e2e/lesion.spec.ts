@@ -34,7 +34,7 @@ test('a few strokes find both lesions, and the accepted result can be edited', a
   const seriesId = await importCase(app, 'case', truth, false)
   const panel = await openPanel(app, seriesId)
   await panel.getByLabel('Also learn from').first().click()
-  await page.getByRole('option', { name: /^t1/i }).click()
+  await page.getByRole('listbox').getByRole('option', { name: /^t1/i }).click()
   await page.keyboard.press('Escape')
   await button(page, 'Start painting').click()
 
