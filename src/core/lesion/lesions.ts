@@ -1,7 +1,7 @@
 import { connectedComponents } from '../filters/components.ts'
 import { transformPoint } from '../volume/affine.ts'
 import { maskAbove, type Label, type LabelMap } from '../volume/labels.ts'
-import { AXES, distance, perAxis, type Vec3 } from '../volume/vector.ts'
+import { AXES, distance, type Vec3 } from '../volume/vector.ts'
 import {
   indexOfOffset,
   spacingMm,
@@ -41,7 +41,8 @@ export function findLesions(
   )
   const voxels = new (labels.some(({ value }) => value > 255) ? Uint16Array : Uint8Array)(planes[0].length)
   for (const offsets of parts) {
-    for (const offset of offsets) {
+    for (let n = 0; n < offsets.length; n++) {
+      const offset = offsets[n]
       let best = 0
       for (let k = 1; k < planes.length; k++) if (planes[k][offset] > planes[best][offset]) best = k
       voxels[offset] = labels[best].value
@@ -65,33 +66,44 @@ function partsAbove(volume: Volume, threshold: number): number[][] {
 }
 
 function measure(map: LabelMap, offsets: readonly number[]): Lesion {
-  const [nx, ny] = map.dimensions
-  const sums = [0, 0, 0]
-  const counts = new Map(map.labels.map(({ value }) => [value, 0]))
-  for (const offset of offsets) {
-    sums[0] += offset % nx
-    sums[1] += Math.floor(offset / nx) % ny
-    sums[2] += Math.floor(offset / (nx * ny))
-    counts.set(map.voxels[offset], counts.get(map.voxels[offset])! + 1)
-  }
-  const [i, j, k] = perAxis((axis) => sums[axis] / offsets.length)
-  const [di, dj, dk] = spacingMm(map)
-  const squaredMm = (offset: number): number =>
-    (di * ((offset % nx) - i)) ** 2 +
-    (dj * ((Math.floor(offset / nx) % ny) - j)) ** 2 +
-    (dk * (Math.floor(offset / (nx * ny)) - k)) ** 2
-  const positionLps = pointOf(
-    map,
-    offsets.reduce((best, offset) => (squaredMm(offset) < squaredMm(best) ? offset : best)),
-  )
+  const positionLps = pointOf(map, middleOf(map, offsets))
   const sides = spacingMm(map).filter((_, axis) => map.dimensions[axis] > 1)
+  const counts = map.labels.map(({ value }) => {
+    let count = 0
+    for (let n = 0; n < offsets.length; n++) if (map.voxels[offsets[n]] === value) count++
+    return count
+  })
   return {
     voxels: offsets.length,
     volumeMl: offsets.length * voxelVolumeMl(map),
     diameterMm: farthestMm(outermost(map, offsets), positionLps) + Math.min(...sides),
     positionLps,
-    label: [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0],
+    label: map.labels[counts.indexOf(Math.max(...counts))].value,
   }
+}
+
+/** The one of `offsets` that is nearest to their centre of mass. */
+function middleOf(grid: Grid, offsets: readonly number[]): number {
+  const squaredMm = new Float32Array(offsets.length)
+  for (const axis of AXES) {
+    const [step, length, sideMm] = [strides(grid)[axis], grid.dimensions[axis], spacingMm(grid)[axis]]
+    if (length > 1) addSquaredDeviations(squaredMm, offsets, step, length, sideMm)
+  }
+  let best = 0
+  for (let n = 1; n < offsets.length; n++) if (squaredMm[n] < squaredMm[best]) best = n
+  return offsets[best]
+}
+
+function addSquaredDeviations(
+  sums: Float32Array,
+  offsets: readonly number[],
+  step: number,
+  length: number,
+  sideMm: number,
+): void {
+  let mean = 0
+  for (let n = 0; n < offsets.length; n++) mean += (((offsets[n] / step) | 0) % length) / offsets.length
+  for (let n = 0; n < offsets.length; n++) sums[n] += (sideMm * ((((offsets[n] / step) | 0) % length) - mean)) ** 2
 }
 
 const pointOf = (grid: Grid, offset: number): Vec3 => transformPoint(grid.voxelToLps, indexOfOffset(grid, offset))
