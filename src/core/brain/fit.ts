@@ -2,7 +2,7 @@ import { resize } from '../filters/resize.ts'
 import { alignAtlas, LEAST_LIKENESS, suitsAtlas } from './atlas.ts'
 import { METHODS } from './methods/index.ts'
 import type { MethodInput, TissueFit } from './methods/method.ts'
-import { hasBrainShape } from './plausibility.ts'
+import { hasBrainShape, hasUsualWhiteShare } from './plausibility.ts'
 import type { PreparedBrain } from './prepare.ts'
 import { BOX_REACH } from './surface.ts'
 
@@ -13,17 +13,21 @@ const LEAD = 0.1
 export function fitBrain(input: MethodInput): { brain: PreparedBrain; fit: TissueFit } {
   const { compute, brain, parameters } = input
   const fit = fitAndRate(input)
-  if (parameters.contrast !== 'auto' || fit.likeness === undefined || fit.likeness >= LEAST_LIKENESS)
-    return { brain, fit }
-  if (!hasBrainShape(brain.mask)) return { brain, fit }
+  if (parameters.contrast !== 'auto' || fit.likeness === undefined) return { brain, fit }
+  if (merit(fit) >= LEAST_LIKENESS || !hasBrainShape(brain.mask)) return { brain, fit }
   const [best] = (['t1', 't2', 'flair'] as const)
     .filter((contrast) => contrast !== brain.contrast)
     .map((contrast) => ({ ...brain, contrast }))
-    .map((other) => ({ other, likeness: compute.scratch(() => fitAndRate({ ...input, brain: other }).likeness!) }))
-    .sort((a, b) => b.likeness - a.likeness)
-  return best.likeness > fit.likeness + LEAD
+    .map((other) => ({ other, merit: compute.scratch(() => merit(fitAndRate({ ...input, brain: other }))) }))
+    .sort((a, b) => b.merit - a.merit)
+  return best.merit > merit(fit) + LEAD
     ? { brain: best.other, fit: fitAndRate({ ...input, brain: best.other }) }
     : { brain, fit }
+}
+
+/** Ventricles alone make for some likeness, even where grey and white matter are confused. */
+function merit(fit: TissueFit): number {
+  return hasUsualWhiteShare(fit.totals()) ? fit.likeness! : 0
 }
 
 function fitAndRate(input: MethodInput): TissueFit {

@@ -76,13 +76,18 @@ export function checkPlausible(
       'two classes came out with the same intensity: the mask does not hold three tissues that differ',
     )
   }
-  const whiteShare = voxelCounts[WHITE] / (voxelCounts[GREY] + voxelCounts[WHITE])
-  if (totalMl > WHOLE_ML && !within(whiteShare, WHITE_SHARES)) {
+  if (totalMl > WHOLE_ML && !hasUsualWhiteShare(voxelCounts)) {
     throw new InputError(
-      `white matter came out as ${Math.round(100 * whiteShare)}% of the tissue, which is impossible: the image, taken for ${brain.contrast.toUpperCase()}, does not tell it from grey matter`,
+      `white matter came out as ${Math.round(100 * whiteShare(voxelCounts))}% of the tissue, which is impossible: the image, taken for ${brain.contrast.toUpperCase()}, does not tell it from grey matter`,
     )
   }
   return warnings
+}
+
+const whiteShare = (sizes: readonly number[]): number => sizes[WHITE] / (sizes[GREY] + sizes[WHITE])
+
+export function hasUsualWhiteShare(sizes: readonly number[]): boolean {
+  return within(whiteShare(sizes), WHITE_SHARES)
 }
 
 export function hasBrainShape(mask: Mask): boolean {
