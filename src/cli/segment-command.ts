@@ -1,13 +1,14 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
 import { z } from 'zod'
+import { isUnscaled } from '../core/volume/volume.ts'
+import { refuseOccupied, writeIntoFolder } from '../formats/atomic-folder.ts'
 import type { Job, RequestOf, ResultOf } from '../native-worker/job.ts'
 import type { ChannelSource } from '../native-worker/segmentation/inputs.ts'
 import type { RunRecord } from '../native-worker/segmentation/result.ts'
 import { runWithProgress } from './command.ts'
+import { filesToReplace, LABELS_FILE } from './earlier-result.ts'
 import { addParameterOptions, parsedBy, splitList, threadsOption } from './options.ts'
-import { intoFolder } from './output-folder.ts'
 import { printJson, printTable, printWarnings } from './terminal.ts'
 
 /** The options that every `segment` command has. */
@@ -44,7 +45,7 @@ export function segmentCommand(
 }
 
 /** `FILE` or `NAME=FILE`. A file that really has an equals sign in its name, as in `a=b.nii`, is taken as it is. */
-export function parseChannel(text: string): ChannelSource {
+function parseChannel(text: string): ChannelSource {
   const named = existsSync(text) ? null : /^([\w-]+)=(.+)$/s.exec(text)
   return named ? { name: named[1].toLowerCase(), path: named[2] } : { path: text }
 }
@@ -66,25 +67,24 @@ export async function runSegmentation<J extends SegmentJob>(
   particular: Omit<RequestOf<J>, 'image' | 'out'>,
 ): Promise<ResultOf<J>> {
   const common = { image: { ...parseChannel(image), series }, modality, acceptGaps, save }
-  const record: RunRecord = await intoFolder(out, force, async (staging) => {
-    const result = await runWithProgress<J>(name, { ...common, ...particular, out: staging } as RequestOf<J>, threads)
-    removeEarlierMaps(out)
-    return result
-  })
+  if (!force) refuseOccupied(out)
+  // Asked now as well, so that a refusal comes before the work.
+  filesToReplace(out, [LABELS_FILE])
+  const { result: record }: { result: RunRecord } = await writeIntoFolder(
+    out,
+    (staging) => runWithProgress<J>(name, { ...common, ...particular, out: staging } as RequestOf<J>, threads),
+    (names) => filesToReplace(out, names),
+  )
   printWarnings(record.warnings)
   if (json) printJson(record)
-  else
-    printTable([
-      ['Label', 'Structure', 'ml'],
-      ...record.volumes.map((row) => [String(row.label), row.name, row.volumeMl.toFixed(1)]),
-    ])
+  else printVolumes(record)
   return record as ResultOf<J>
 }
 
-/** A map left over from the result being overwritten would pass for part of the new one. */
-function removeEarlierMaps(folder: string): void {
-  const path = join(folder, 'run.json')
-  if (!existsSync(path)) return
-  const { maps = [] }: Partial<RunRecord> = JSON.parse(readFileSync(path, 'utf8'))
-  for (const { name } of maps) rmSync(join(folder, `${basename(name)}.nii.gz`), { force: true })
+function printVolumes({ volumes, inputs: [image] }: RunRecord): void {
+  const pixels = isUnscaled(image)
+  printTable([
+    ['Label', 'Structure', pixels ? 'Pixels' : 'ml'],
+    ...volumes.map((row) => [String(row.label), row.name, pixels ? String(row.voxels) : row.volumeMl.toFixed(1)]),
+  ])
 }

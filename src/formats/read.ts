@@ -1,8 +1,9 @@
 import { blame, InputError } from '../core/errors.ts'
 import { neutralLabel, presentLabels, type LabelMap, type LabelVoxels } from '../core/volume/labels.ts'
-import { gridOf, type Grid, type Voxels } from '../core/volume/volume.ts'
+import { gridOf, type Voxels } from '../core/volume/volume.ts'
+import { checkBelongs, type Underlay } from './belonging.ts'
 import { findScans, listChoices, scanNamed } from './find.ts'
-import type { FoundScan, Scan } from './scan.ts'
+import type { DicomHeaders, FoundScan, Scan } from './scan.ts'
 
 /** Points at one volume. */
 export interface ScanSource {
@@ -14,21 +15,27 @@ export interface ScanSource {
 
 export type LoadedScan = Scan & Omit<FoundScan, 'load'>
 
-/** Reads an image, or with `onto` a mask for that grid. */
-export function readScan(source: ScanSource, onto?: Grid): Promise<LoadedScan> {
+/** Reads an image, or with `onto` a mask for that image. */
+export function readScan(source: ScanSource, onto?: Underlay): Promise<LoadedScan> {
   return readChosen(source, onto && 'segmentation', onto)
 }
 
 async function readChosen(
   { path, series }: ScanSource,
   purpose: FoundScan['purpose'],
-  onto?: Grid,
+  onto?: Underlay,
 ): Promise<LoadedScan> {
   const { scans, skipped } = await findScans(path)
   const { load, ...found } = await blame(path, () =>
     series === undefined ? onlyOne(scans, purpose) : scanNamed(scans, series),
   )
-  const scan = await load(onto)
+  const scan = await load(onto?.volume)
+  if (onto) scan.warnings.push(...(await blame(path, () => checkBelongs({ ...found, ...scan }, onto))))
+  if (found.name !== `series-${series}` && scans.some(({ name }) => name === `series-${series}`)) {
+    scan.warnings.push(
+      `Number ${series} in the list is ${found.name}, which was used. For DICOM series ${series}, give series-${series}.`,
+    )
+  }
   if (series === undefined && scans.length > 1) {
     scan.warnings.push(
       `Of the input's ${scans.length} volumes, ${found.name} is the only ${purpose ?? 'full image'}, and was used.`,
@@ -47,9 +54,12 @@ function onlyOne(scans: FoundScan[], purpose: FoundScan['purpose']): FoundScan {
 }
 
 /** Reads a segmentation on its own grid; contours are drawn on `onto`. Labels with no name get neutral ones. */
-export async function readLabelMap(source: ScanSource, onto?: Grid): Promise<{ map: LabelMap; warnings: string[] }> {
+export async function readLabelMap(
+  source: ScanSource,
+  onto?: Underlay,
+): Promise<{ map: LabelMap; dicom?: DicomHeaders; warnings: string[] }> {
   const scan = await readChosen(source, 'segmentation', onto)
-  return { map: await blame(source.path, () => asLabelMap(scan)), warnings: scan.warnings }
+  return { map: await blame(source.path, () => asLabelMap(scan)), dicom: scan.dicom, warnings: scan.warnings }
 }
 
 export function asLabelMap({ volume, labelInfo, lossy }: Scan): LabelMap {

@@ -2,7 +2,7 @@ import type { Compute } from '../core/compute/compute.ts'
 import { blame } from '../core/errors.ts'
 import { survey, type SurveyedMap } from '../core/metrics/alignment.ts'
 import { measure, type Measurement } from '../core/metrics/measurements.ts'
-import type { Grid } from '../core/volume/volume.ts'
+import type { Underlay } from '../formats/belonging.ts'
 import { readLabelMap, type ScanSource } from '../formats/read.ts'
 import { withCartilage } from './cartilage.ts'
 
@@ -11,7 +11,7 @@ export async function measureSegmentation(
   compute: Compute,
   map: SurveyedMap,
   referenceSource: ScanSource | undefined,
-  image: Grid,
+  image: Underlay,
   lesions: boolean,
 ): Promise<{ rows: Measurement[]; reference?: SurveyedMap; warnings: string[] }> {
   const read = referenceSource && (await readLabelMap(referenceSource, image))

@@ -16,9 +16,14 @@ export async function readSegmentations(
   { labelTable, source }: SegmentationsRequest,
 ): Promise<{ maps: SurveyedMap[]; warnings: string[] }> {
   const table = labelTable === undefined ? [] : await readLabelTable(labelTable)
-  const image = source && (await readScan(source)).volume
+  const image = source && (await readScan(source))
   const head = await readLabelMap(first, image)
-  const all = [head, ...(await Promise.all(others.map((other) => readLabelMap(other, image ?? head.map))))]
+  const all = [
+    head,
+    ...(await Promise.all(
+      others.map((other) => readLabelMap(other, image ?? { volume: head.map, dicom: head.dicom })),
+    )),
+  ]
   return {
     maps: await Promise.all(
       all.map(({ map }, index) => blame([first, ...others][index].path, () => survey(withLabelTable(map, table)))),

@@ -64,6 +64,9 @@ test('the wrong scan, and a newer or damaged model, are refused with the cause',
   expect(refusal(STORED_MODEL)).toContain('takes 2 channels')
   expect(refusal(STORED_MODEL, '--channel', `t2=${t1}`)).toContain('no channel "t2"')
   expect(refusal(STORED_MODEL, '--channel', t1, '--modality', 'CT')).toContain('is MR, but the scan is CT')
+  expect(segment(t1, '--channel', flair, '--model', STORED_MODEL).stderr).toMatch(
+    /t1\.nii\.gz: it would be taken as flair/,
+  )
   expect(refusal(altered(stored.subarray(0, 500)))).toContain('damaged')
   const newer = gunzipSync(stored).toString().replace('"formatVersion":1', '"formatVersion":99')
   expect(refusal(altered(gzipSync(newer)))).toContain('newer version')

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import { refuseOccupied, writeIntoFolder } from '../../formats/atomic-folder.ts'
 import type convert from '../../native-worker/jobs/convert.ts'
 import { runWithProgress, type AddCommand } from '../command.ts'
-import { intoFolder } from '../output-folder.ts'
 import { printReadingNotes } from '../reading-notes.ts'
 import { printJson, printTable } from '../terminal.ts'
 
@@ -14,7 +14,8 @@ const addConvert: AddCommand = ({ program }) =>
     .option('--force', 'overwrite an earlier result')
     .option('--json', 'print JSON instead of a table')
     .action(async (path: string, { out, force, json }: { out: string; force?: boolean; json?: boolean }) => {
-      const result = await intoFolder(out, force, (staging) =>
+      if (!force) refuseOccupied(out)
+      const { result } = await writeIntoFolder(out, (staging) =>
         runWithProgress<typeof convert>('convert', { path, out: staging }, 1),
       )
       printReadingNotes(result)

@@ -1,7 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname } from 'node:path'
 import { Option, type Command } from 'commander'
-import { InputError } from '../../core/errors.ts'
 import {
   EXPORT_FORMATS,
   exportOptionsSchema,
@@ -9,8 +7,8 @@ import {
   type ExportOptions,
 } from '../../core/export-options.ts'
 import type exportJob from '../../native-worker/jobs/export.ts'
-import type { RunRecord } from '../../native-worker/segmentation/result.ts'
 import { runWithProgress, type AddCommand } from '../command.ts'
+import { LABELS_FILE, runRecordIn } from '../earlier-result.ts'
 import { addParameterOptions } from '../options.ts'
 import { printJson, printNotes, printWarnings } from '../terminal.ts'
 
@@ -25,19 +23,6 @@ interface Options extends Partial<ExportOptions> {
   reference?: string
   force?: boolean
   json?: boolean
-}
-
-/** The record that `lamina segment` left beside its labels. */
-function runRecordBeside(labels: string): RunRecord | undefined {
-  const path = join(dirname(labels), 'run.json')
-  if (basename(labels) !== 'labels.nii.gz' || !existsSync(path)) return undefined
-  try {
-    const record: RunRecord = JSON.parse(readFileSync(path, 'utf8'))
-    if (record.formatVersion === 1) return record
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error
-  }
-  throw new InputError(`${path}: the record is damaged, or not from this version of Lamina`)
 }
 
 async function run(labels: string, given: Options, command: Command): Promise<void> {
@@ -56,7 +41,7 @@ async function run(labels: string, given: Options, command: Command): Promise<vo
     labels: { path: labels },
     source: { path: given.source, series: given.series },
     reference: reference ? { path: reference } : undefined,
-    run: isDocument ? runRecordBeside(labels) : undefined,
+    run: isDocument && basename(labels) === LABELS_FILE ? runRecordIn(dirname(labels)) : undefined,
     labelTable: given.labels,
     info: { ...(side && { side }), ...(reviewed && { reviewed }) },
     format,

@@ -21,8 +21,8 @@ export interface Volume<Values extends ArrayLike<number> = Voxels> extends Grid 
 /** Not zero inside. */
 export type Mask = Volume<Uint8Array>
 
-/** 512 x 512 x 2,048: a whole-body CT at sub-millimetre steps. */
-export const MAX_VOXELS = 2 ** 29
+/** A whole-body CT at sub-millimetre steps. As floats it stays below the 2 GiB that Electron allows an array. */
+export const MAX_VOXELS = 512 * 512 * 2000
 
 export function gridOf({ dimensions, voxelToLps, orientationUnknown }: Grid): Grid {
   return { dimensions, voxelToLps, ...(orientationUnknown && { orientationUnknown }) }
@@ -42,6 +42,11 @@ export function voxelCount({ dimensions }: Pick<Grid, 'dimensions'>): number {
 
 export function spacingMm({ voxelToLps }: Grid): Vec3 {
   return perAxis((axis) => norm(voxelToLps.axes[axis]))
+}
+
+/** A picture that came with no geometry is measured in pixels: millimetres would be made up. */
+export function isUnscaled(grid: Grid): boolean {
+  return Boolean(grid.orientationUnknown) && grid.dimensions.includes(1) && spacingMm(grid).every((step) => step === 1)
 }
 
 export function voxelVolumeMl({ voxelToLps }: Grid): number {

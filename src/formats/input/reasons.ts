@@ -12,11 +12,17 @@ export class NotAnImage extends InputError {
   }
 }
 
+/** What the system refused, such as a file or memory, if that is what was thrown. */
+export function systemCause(error: unknown): string | undefined {
+  if (error instanceof RangeError && /allocation failed/i.test(error.message)) return 'not enough memory'
+  return getSystemErrorMap().get(Object(error).errno)?.[1]
+}
+
 /** Why a file could not be read. Parsers and codecs meet damage by throwing anything, even bare numbers. */
 export function reasonFor(error: unknown): string {
   if (error instanceof InputError) return error.message
   if (process.env.LAMINA_DEBUG) console.error(error)
-  const cause = getSystemErrorMap().get(Object(error).errno)?.[1]
+  const cause = systemCause(error)
   return cause ? `cannot be read: ${cause}` : 'is damaged: its content does not follow its format'
 }
 

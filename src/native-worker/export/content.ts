@@ -2,6 +2,7 @@ import { blame, InputError } from '../../core/errors.ts'
 import { exportOptionsSchema, type ExportOptions } from '../../core/export-options.ts'
 import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
+import { canonicalGrid } from '../../core/volume/orientation.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
 import { sameGrid, voxelVolumeMl } from '../../core/volume/volume.ts'
 import { readLabelTable, withLabelTable } from '../../formats/label-table.ts'
@@ -27,7 +28,7 @@ const WRONG_SCAN_LOSS = 0.5
 export async function readContent(request: ExportRequest): Promise<ExportContent> {
   const table = request.labelTable === undefined ? [] : await readLabelTable(request.labelTable)
   const scan = { ...(await readScan(request.source)), ...request.facts }
-  const read = await readLabelMap(request.labels, scan.volume)
+  const read = await readLabelMap(request.labels, scan)
   const named = { ...withLabelTable(read.map, table), ...request.info }
   const headerSide = ({ L: 'left', R: 'right' } as const)[scan.dicom?.laterality as 'L' | 'R']
   const map = await blame(request.labels.path, () => survey({ ...named, side: named.side ?? headerSide }))
@@ -51,6 +52,12 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
   if (volumeOf(placed, map.regions.keys()) < (1 - WRONG_SCAN_LOSS) * volumeOf(map, map.regions.keys())) {
     throw refuse(
       `most of the segmentation misses the voxels of ${request.source.path}, going by the positions in their headers`,
+    )
+  }
+  // A DICOM segmentation has a grid of its own as a rule, and its headers have been checked against the scan's.
+  if (!(read.dicom && scan.dicom) && !sameGrid(canonicalGrid(map), canonicalGrid(scan.volume))) {
+    warnings.push(
+      "The labels are on another grid than the scan, and were placed by the patient's coordinates. Check that they were made from this scan.",
     )
   }
   for (const { value, name } of map.labels) {

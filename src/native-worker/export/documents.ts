@@ -21,7 +21,7 @@ async function measured(
   compute: Compute,
 ): Promise<{ rows: Measurement[]; reference?: SurveyedMap }> {
   const { map, reference, run } = content
-  const result = await measureSegmentation(compute, map, reference, content.scan.volume, run?.workflow === 'lesion')
+  const result = await measureSegmentation(compute, map, reference, content.scan, run?.workflow === 'lesion')
   content.warnings.push(...result.warnings)
   return result
 }

@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { mkdir, open, readdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { decimate } from '../../core/mesh/decimation.ts'
 import { meshVolumeMl, type Mesh } from '../../core/mesh/mesh.ts'
 import { surfaceOf, surfaceWithMargin } from '../../core/mesh/surface.ts'
 import { maskInBox, padBox } from '../../core/volume/regions.ts'
 import { statementOf } from '../../core/volume/statement.ts'
 import { spacingMm, voxelVolumeMl } from '../../core/volume/volume.ts'
+import { writeIntoFolder } from '../../formats/atomic-folder.ts'
 import { formatCsv, type Cell } from '../../formats/csv.ts'
 import { safeFileName } from '../../formats/file-name.ts'
 import { encodeStl, STL_OPENING } from '../../formats/stl.ts'
@@ -30,35 +29,34 @@ export async function writeSurfaces(
     ['file', 'name', 'side', 'reviewed', 'marginMm', 'triangles', 'voxelsMl', 'surfaceMl', 'changePercent'],
   ]
   const notes: string[] = []
-  // Not mkdtemp: its folder, which may become the result, could be read by no colleague.
-  const staging = join(existsSync(out) ? out : dirname(out), `.lamina-partial-${randomUUID()}`)
-  await mkdir(staging)
-  try {
-    for (const { value, name } of labels) {
-      context.report({ fraction: notes.length / labels.length, stage: 'Making surfaces' })
-      const mesh = meshOfLabel(content, value, context)
-      const file = `${value}-${safeFileName(name.toLowerCase()) || 'label'}.stl`
-      await writeFile(join(staging, file), encodeStl(mesh, statementOf(map)), { flush: true })
-      const [voxelsMl, surfaceMl] = [map.regions.get(value)!.voxels * voxelVolumeMl(map), meshVolumeMl(mesh)]
-      const change = surfaceMl / voxelsMl - 1
-      rows.push([
-        file,
-        name,
-        map.side,
-        map.reviewed ? 'yes' : 'no',
-        options.marginMm,
-        mesh.triangles.length / 3,
-        voxelsMl,
-        surfaceMl,
-        Number((100 * change).toFixed(2)),
-      ])
-      notes.push(`${name}: the surface holds ${surfaceMl.toFixed(2)} ml, ${percent(change)} against its voxels.`)
-    }
-    await writeFile(join(staging, TABLE), formatCsv(rows), { flush: true })
-    return { files: await moveIntoPlace(staging, out), notes }
-  } finally {
-    await rm(staging, { recursive: true, force: true })
+  const contents = new Map<string, string | Uint8Array>()
+  for (const { value, name } of labels) {
+    context.report({ fraction: notes.length / labels.length, stage: 'Making surfaces' })
+    const mesh = meshOfLabel(content, value, context)
+    const file = `${value}-${safeFileName(name.toLowerCase()) || 'label'}.stl`
+    contents.set(file, encodeStl(mesh, statementOf(map)))
+    const [voxelsMl, surfaceMl] = [map.regions.get(value)!.voxels * voxelVolumeMl(map), meshVolumeMl(mesh)]
+    const change = surfaceMl / voxelsMl - 1
+    rows.push([
+      file,
+      name,
+      map.side,
+      map.reviewed ? 'yes' : 'no',
+      options.marginMm,
+      mesh.triangles.length / 3,
+      voxelsMl,
+      surfaceMl,
+      Number((100 * change).toFixed(2)),
+    ])
+    notes.push(`${name}: the surface holds ${surfaceMl.toFixed(2)} ml, ${percent(change)} against its voxels.`)
   }
+  contents.set(TABLE, formatCsv(rows))
+  const write = async (staging: string): Promise<void> => {
+    await mkdir(staging)
+    for (const [name, bytes] of contents) await writeFile(join(staging, name), bytes, { flush: true })
+  }
+  await writeIntoFolder(out, write, () => ourSurfacesIn(out))
+  return { files: Array.from(contents.keys(), (name) => join(out, name)), notes }
 }
 
 function meshOfLabel({ map, options }: ExportContent, label: number, { compute }: JobContext): Mesh {
@@ -76,16 +74,10 @@ function meshOfLabel({ map, options }: ExportContent, label: number, { compute }
   return toleranceMm ? decimate(mesh, ((1 - options.decimate / 100) * mesh.triangles.length) / 3, toleranceMm) : mesh
 }
 
-/** A new folder appears whole. In one that exists, surfaces of an earlier export go: they would pass for new ones. */
-async function moveIntoPlace(staging: string, folder: string): Promise<string[]> {
-  const names = (await readdir(staging)).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-  if (existsSync(folder)) {
-    for (const name of await readdir(folder)) if (await isOurSurface(join(folder, name))) await rm(join(folder, name))
-    for (const name of names) await rename(join(staging, name), join(folder, name))
-  } else {
-    await rename(staging, folder)
-  }
-  return names.map((name) => join(folder, name))
+async function ourSurfacesIn(folder: string): Promise<string[]> {
+  const ours: string[] = []
+  for (const name of await readdir(folder)) if (await isOurSurface(join(folder, name))) ours.push(name)
+  return ours
 }
 
 async function isOurSurface(path: string): Promise<boolean> {

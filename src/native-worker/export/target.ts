@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { EXPORT_FORMATS, type ExportFormat } from '../../core/export-options.ts'
+import { refuseOccupied } from '../../formats/atomic-folder.ts'
 import type { ExportRequest } from './request.ts'
 
 /** Other programs know these formats by the ending alone. */
@@ -17,8 +18,8 @@ export function checkedTarget({ out, format, overwrite, labels, source, referenc
   if (!existsSync(path)) return path
   if (!extension) {
     if (!isFolder) throw refuse('surfaces go into a folder, and this is a file')
-    if (overwrite || readdirSync(path).every((name) => name.startsWith('.'))) return path
-    throw refuse('the folder is not empty; give --force to overwrite results in it')
+    if (!overwrite) refuseOccupied(path)
+    return path
   }
   if (
     [labels, source, reference].some(

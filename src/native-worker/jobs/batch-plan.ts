@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { crc32 } from 'node:zlib'
 import { InputError } from '../../core/errors.ts'
 import { VERSION } from '../../core/version.ts'
+import { isOccupied } from '../../formats/atomic-folder.ts'
 import { findSubjects, type CohortSource } from '../batch/discovery.ts'
 import {
   inputsKeyOf,
@@ -53,7 +54,7 @@ export default defineJob('batch-plan', async (request: BatchPlanRequest): Promis
   ])
 
   // Listed before the plan is read: another shard may be writing it at this moment.
-  const occupied = existsSync(out) && readdirSync(out).some((name) => !name.startsWith('.'))
+  const occupied = isOccupied(out)
   const earlier = readRecord<Plan>(planPath(out))
   if (!force && (earlier ? earlier.settingsKey !== settingsKey : occupied)) {
     const cause = earlier ? 'holds results of other settings, another model or another version' : 'is not empty'

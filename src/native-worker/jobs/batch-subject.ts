@@ -1,9 +1,11 @@
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Outcome } from '../../core/cohort/outcome.ts'
 import { InputError } from '../../core/errors.ts'
 import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
+import { writeIntoFolder } from '../../formats/atomic-folder.ts'
+import type { Underlay } from '../../formats/belonging.ts'
 import { readLabelMap, readScan } from '../../formats/read.ts'
 import { encodePng } from '../../formats/report/page.ts'
 import { chooseChannels } from '../batch/discovery.ts'
@@ -22,28 +24,26 @@ export interface BatchSubjectRequest {
   out: string
 }
 
-const STAGING = '.lamina-partial'
 const STOPPED = 'The run stopped on this subject: it was interrupted, took too long or ran out of memory.'
 
 /** A failure is an outcome like any other. One is stored first, so that it stands if this process dies. */
 export default defineJob('batch-subject', async (request: BatchSubjectRequest, context): Promise<Outcome> => {
   const folder = subjectFolder(request.out, request.subject)
-  const staging = join(folder, STAGING)
   let files = readRecord<StoredOutcome>(outcomePath(folder))?.files ?? []
   const keys = { settingsKey: request.settingsKey, inputsKey: await inputsKeyOf(request.subject) }
   await writeRecord(outcomePath(folder), { ...keys, files, outcome: { status: 'failed', message: STOPPED } })
   let outcome: Outcome
   try {
-    await rm(staging, { recursive: true, force: true })
-    await mkdir(staging)
-    outcome = await segment(request, staging, context)
-    for (const name of files) await rm(join(folder, basename(name)), { force: true })
-    files = await readdir(staging)
-    for (const name of files) await rename(join(staging, name), join(folder, name))
+    const { result, names } = await writeIntoFolder(
+      folder,
+      (staging) => segment(request, staging, context),
+      () => files.map((name) => basename(name)),
+    )
+    outcome = result
+    files = names
   } catch (error) {
     outcome = { status: 'failed', message: describeFailure(error).message }
   }
-  await rm(staging, { recursive: true, force: true })
   await writeRecord(outcomePath(folder), { ...keys, files, outcome })
   return outcome
 })
@@ -72,8 +72,10 @@ async function segment({ subject, settings }: BatchSubjectRequest, out: string, 
   )
 
   const map = survey((await readLabelMap({ path: join(out, 'labels.nii.gz') })).map)
-  const measured = await measureAgainstReference(map, subject, workflow === 'lesion', context)
-  const { volume, invertedDisplay } = await readScan(channels.find(({ name }) => name === inputs[0].role) ?? image)
+  const { volume, invertedDisplay, dicom } = await readScan(
+    channels.find(({ name }) => name === inputs[0].role) ?? image,
+  )
+  const measured = await measureAgainstReference(map, { volume: map, dicom }, subject, workflow === 'lesion', context)
   const pictures = drawOverview(volume, map, { slices: 1, longestSide: 256, invertedDisplay })
   for (const picture of pictures) await writeFile(join(out, `${picture.plane.name}.png`), encodePng(picture))
   return {
@@ -89,14 +91,15 @@ async function segment({ subject, settings }: BatchSubjectRequest, out: string, 
 /** A reference that cannot be used costs the comparison, not the result. */
 async function measureAgainstReference(
   map: SurveyedMap,
+  image: Underlay,
   { reference }: Subject,
   lesions: boolean,
   { compute }: JobContext,
 ): ReturnType<typeof measureSegmentation> {
   try {
-    return await measureSegmentation(compute, map, reference, map, lesions)
+    return await measureSegmentation(compute, map, reference, image, lesions)
   } catch (error) {
-    const { rows, warnings } = await measureSegmentation(compute, map, undefined, map, lesions)
+    const { rows, warnings } = await measureSegmentation(compute, map, undefined, image, lesions)
     return { rows, warnings: [...warnings, `The reference could not be compared: ${describeFailure(error).message}`] }
   }
 }

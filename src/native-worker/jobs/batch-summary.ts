@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { rankByDoubt } from '../../core/cohort/doubts.ts'
 import type { Outcome, SubjectOutcome } from '../../core/cohort/outcome.ts'
 import { InputError } from '../../core/errors.ts'
+import type { Measurement } from '../../core/metrics/measurements.ts'
 import { writeFileAtomically } from '../../formats/atomic-file.ts'
 import { measurementCsv, type MeasurementRecord } from '../../formats/measurement-table.ts'
 import { renderContactSheet } from '../../formats/report/contact-sheet.ts'
@@ -21,7 +22,7 @@ export interface BatchSummary {
   table: string
   contactSheet: string
   /** The most doubtful first. `folder` holds labels.nii.gz, run.json and a picture per plane. */
-  subjects: { id: string; folder: string; status: Outcome['status']; doubts: string[] }[]
+  subjects: { id: string; folder: string; status: Outcome['status']; doubts: string[]; rows: Measurement[] }[]
 }
 
 /** Gathers what the subjects' runs, of any shards, have left in `out`. It may be run at any time. */
@@ -49,6 +50,7 @@ export default defineJob('batch-summary', async ({ out }: { out: string }): Prom
     folder: subjectFolder(out, subject),
     status: subject.outcome.status,
     doubts: subject.doubts,
+    rows: subject.outcome.status === 'done' ? subject.outcome.rows : [],
   }))
   return { table, contactSheet, subjects }
 })

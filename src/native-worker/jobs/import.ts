@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { progressWithin } from '../../core/progress.ts'
 import { findScansIn } from '../../formats/find.ts'
+import { asLabelMap } from '../../formats/read.ts'
 import type { FoundScan, Scan, SkippedFile } from '../../formats/scan.ts'
 import { describeFailure } from '../failure.ts'
 import { filingOf, fingerprintOf, type Filing } from '../import/describe.ts'
@@ -12,8 +13,9 @@ import {
   type KnownSeries,
   type Match,
 } from '../import/match-mask.ts'
-import { placeMask, stageMask, stageSeries, type StagedMask, type StagedSeries } from '../import/stage.ts'
+import { stageMask, stageSeries, type StagedMask, type StagedSeries } from '../import/stage.ts'
 import { defineJob } from '../job.ts'
+import { placeLabels } from '../place-labels.ts'
 
 interface ImportRequest {
   paths: string[]
@@ -79,8 +81,9 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
     else if (!masksOnly) match = matchVolumeMask((scan = await found.load()).volume, filing, all(), met)
     else if (found.refersTo) match.warnings = foreignMaskWarnings(found.refersTo, known[0])
     for (const { id: seriesId, grid, maskFingerprints } of match.series) {
-      const { map, warnings } = placeMask(scan ?? (await found.load(grid)), grid)
-      warnings.push(...match.warnings)
+      const read = scan ?? (await found.load(grid))
+      const { map, ...placed } = placeLabels(asLabelMap(read), grid)
+      const warnings = [...read.warnings, ...placed.warnings, ...match.warnings]
       const fingerprint = fingerprintOf(map, JSON.stringify([filing.name, map.labels]))
       if (maskFingerprints.includes(fingerprint)) result.duplicates.push({ path: found.path, seriesId })
       else result.masks.push(await stageMask(out, map, { name: filing.name, seriesId, fingerprint, warnings }))

@@ -28,7 +28,7 @@ const LEAST_TRIANGLES = 2000
 
 export default defineJob('mesh', async (request: MeshRequest, { compute, report }) => {
   const map = survey((await readLabelMap(request.labels)).map)
-  const reference = request.reference && survey((await readLabelMap(request.reference, map)).map)
+  const reference = request.reference && survey((await readLabelMap(request.reference, { volume: map })).map)
   const pairs = request.pairs ?? pairLabels(reference?.labels ?? [], map.labels)
   const surfaces = Array.from(map.regions, ([label, region], index) => {
     report({ fraction: index / map.regions.size / 2, stage: 'Finding surfaces' })

@@ -11,6 +11,7 @@ import {
 import { segmentBrain } from '../../core/brain/segment.ts'
 import { blame, InputError } from '../../core/errors.ts'
 import { progressWithin } from '../../core/progress.ts'
+import { checkBelongs } from '../../formats/belonging.ts'
 import { readModelFile } from '../../formats/model-file.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
@@ -35,7 +36,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
     readModelFile(request.model ?? resourcePath('brain.model'), BRAIN_MODEL_FORMAT),
   ])
   const image = scan.volume
-  const given = request.mask && (await readMask(request.mask, image))
+  const given = request.mask && (await readMask(request.mask, scan))
   const modality = request.modality ?? scan.modality ?? (source.name === 'ct' ? 'CT' : 'MR')
   if (['CT', 'US', 'PT', 'CR', 'DX'].includes(modality))
     throw new InputError(`${source.path}: brain tissue is segmented on MR, and this is ${modality}`)
@@ -56,6 +57,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
     report({ fraction: 0.25, stage: 'Aligning channels' })
     const role = other.name ?? `channel ${channels.length + 1}`
     const read = await readImage(other, acceptGaps)
+    warnings.push(...(await blame(other.path, () => checkBelongs(read, scan))))
     const placed = await blame(other.path, () => placeChannel(compute, read.volume, image, mask, parameters.align))
     channels.push(placed.volume)
     inputs.push(recordInput(role, read.volume))

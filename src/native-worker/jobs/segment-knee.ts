@@ -48,7 +48,7 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   if (modality !== 'MR')
     throw new InputError(`${request.image.path}: the knee workflow is for MR scans, and this is ${modality}`)
   const source = request.bones ?? request.guide
-  const marks = source && (await readLabelMap(source, image))
+  const marks = source && (await readLabelMap(source, scan))
   lap('read')
 
   const found: FoundBones = request.bones

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises'
-import { crc32 } from 'node:zlib'
-import { blame } from '../../core/errors.ts'
+import { basename } from 'node:path'
+import { blame, InputError } from '../../core/errors.ts'
 import { checkScan, matchChannels, modalityOf } from '../../core/lesion/compatibility.ts'
+import type { ModelSummary } from '../../core/lesion/model.ts'
 import { lesionParameters, type LesionParameters } from '../../core/lesion/parameters.ts'
 import { predictLesions } from '../../core/lesion/segment.ts'
 import { readModelFile } from '../../formats/model-file.ts'
@@ -10,7 +11,7 @@ import { defineJob } from '../job.ts'
 import { LESION_MODEL } from '../lesion/model-format.ts'
 import { writeLesions } from '../lesion/result.ts'
 import { readChannels, type StatedChannel } from '../segmentation/channels.ts'
-import { readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
+import { checksumOf, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
 import { stopwatch } from '../segmentation/result.ts'
 
 interface Request extends SegmentRequest<LesionParameters> {
@@ -38,10 +39,14 @@ export default defineJob('segment-lesion', async (request: Request, { compute, r
       sources.map(({ name }) => name),
     ),
   )
+  refuseSwapped(
+    model,
+    order.map((index) => sources[index]),
+  )
   const { channels, warnings } = await readChannels(sources, request.acceptGaps)
   const modalities = order.map((index) => modalityOf(sources[index].name, channels[index].modality, request.modality))
   await blame(request.model, () => checkScan(model, channels[0].volume, modalities))
-  const masked = request.mask && (await readMask(request.mask, channels[0].volume))
+  const masked = request.mask && (await readMask(request.mask, channels[0]))
   warnings.push(...(masked?.warnings ?? (model.masked ? [NO_MASK] : [])))
   const volumes = order.map((index) => channels[index].volume)
   lap('read')
@@ -54,9 +59,7 @@ export default defineJob('segment-lesion', async (request: Request, { compute, r
   report({ fraction: 0.8, stage: 'Measuring' })
   const inputs = volumes.map((volume, index) => recordInput(model.channels[index].name, volume))
   if (masked) inputs.push(recordInput('mask', masked.mask))
-  const modelCrc32 = crc32(await readFile(request.model))
-    .toString(16)
-    .padStart(8, '0')
+  const modelCrc32 = checksumOf(await readFile(request.model))
   const facts = {
     method: 'forest',
     parameters: { ...parameters, modelCrc32 },
@@ -66,3 +69,18 @@ export default defineJob('segment-lesion', async (request: Request, { compute, r
   }
   return writeLesions(request.out, prediction, facts, Boolean(request.save?.includes('probabilities')))
 })
+
+/** Unnamed images are taken in the model's order, which is a slip where a file is called after another of its channels. */
+function refuseSwapped({ channels }: ModelSummary, inModelOrder: readonly ChannelSource[]): void {
+  for (const [index, { name, path }] of inModelOrder.entries()) {
+    const words = basename(path)
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+    const meant = channels.filter((channel) => words.includes(channel.name))
+    if (name || meant.length === 0 || meant.includes(channels[index])) continue
+    const order = channels.map((channel) => channel.name).join(', ')
+    throw new InputError(
+      `${path}: it would be taken as ${channels[index].name}, since the model's order is ${order}; name it, as in ${meant[0].name}=FILE`,
+    )
+  }
+}

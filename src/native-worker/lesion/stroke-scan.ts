@@ -29,7 +29,7 @@ export async function openStrokeScan(compute: Compute, source: StrokeScan): Prom
   opened = undefined
   const { channels, warnings } = await readChannels(source.channels)
   const volumes = channels.map(({ volume }) => volume)
-  const masked = source.mask && (await readMask(source.mask, volumes[0]))
+  const masked = source.mask && (await readMask(source.mask, channels[0]))
   const scan = prepareForStrokes(
     compute,
     { channels: volumes, mask: masked?.mask },

@@ -1,6 +1,7 @@
-import { InputError } from '../../core/errors.ts'
+import { blame, InputError } from '../../core/errors.ts'
 import { resampleLinear } from '../../core/volume/resample.ts'
 import { sameGrid, withVoxels, type Grid, type Volume } from '../../core/volume/volume.ts'
+import { checkBelongs } from '../../formats/belonging.ts'
 import type { LoadedScan } from '../../formats/read.ts'
 import { readImage, type ChannelSource } from './inputs.ts'
 
@@ -21,6 +22,8 @@ export async function readChannels(
 ): Promise<{ channels: Channel[]; warnings: string[] }> {
   const scans = await Promise.all(sources.map((source) => readImage(source, acceptGaps)))
   const warnings = scans.flatMap((scan) => scan.warnings)
+  for (const [index, scan] of scans.entries())
+    warnings.push(...(await blame(sources[index].path, () => checkBelongs(scan, scans[0]))))
   const channels = scans.map((scan, index): Channel => {
     const { name: role, path, modality = scan.modality } = sources[index]
     const grid: Grid = scans[0].volume

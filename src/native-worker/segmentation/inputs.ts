@@ -1,16 +1,17 @@
 import { crc32 } from 'node:zlib'
-import { InputError } from '../../core/errors.ts'
+import { blame, InputError } from '../../core/errors.ts'
 import { maskAbove } from '../../core/volume/labels.ts'
-import { resampleNearest } from '../../core/volume/resample.ts'
-import { gridOf, sameGrid, type Grid, type Mask, type Volume } from '../../core/volume/volume.ts'
+import { gridOf, type Grid, type Mask, type Volume } from '../../core/volume/volume.ts'
+import type { Underlay } from '../../formats/belonging.ts'
 import { readScan, type LoadedScan, type ScanSource } from '../../formats/read.ts'
+import { placeLabels } from '../place-labels.ts'
 
 export interface ChannelSource extends ScanSource {
   /** Such as t1, flair or ct. */
   name?: string
 }
 
-/** What every `segment-*` job is given. It writes `labels.nii.gz`, `run.json` and its maps into `out`, which exists. */
+/** What every `segment-*` job is given. It writes `labels.nii.gz`, `run.json` and its maps into the folder `out`. */
 export interface SegmentRequest<Parameters> {
   image: ChannelSource
   /** What a NIfTI file cannot say: MR, CT or US. */
@@ -29,8 +30,12 @@ export interface InputRecord extends Grid {
   crc32: string
 }
 
+export function checksumOf(content: NodeJS.ArrayBufferView): string {
+  return crc32(content).toString(16).padStart(8, '0')
+}
+
 export function recordInput(role: string, volume: Volume): InputRecord {
-  return { role, ...gridOf(volume), crc32: crc32(volume.voxels).toString(16).padStart(8, '0') }
+  return { role, ...gridOf(volume), crc32: checksumOf(volume.voxels) }
 }
 
 export async function readImage(source: ScanSource, acceptGaps = false): Promise<LoadedScan> {
@@ -42,18 +47,9 @@ export async function readImage(source: ScanSource, acceptGaps = false): Promise
 }
 
 /** A mask on the image's grid, placed by world coordinates. */
-export async function readMask(source: ScanSource, image: Grid): Promise<{ mask: Mask; warnings: string[] }> {
+export async function readMask(source: ScanSource, image: Underlay): Promise<{ mask: Mask; warnings: string[] }> {
   const { volume, warnings } = await readScan(source, image)
-  const own = maskAbove(volume, 0)
-  const mask = resampleNearest(own, image)
-  if (!mask.voxels.includes(1)) {
-    const cause = own.voxels.includes(1)
-      ? 'lies outside the image, going by the positions in their headers'
-      : 'is empty'
-    throw new InputError(`${source.path}: the mask ${cause}`)
-  }
-  const resampled = sameGrid(own, image)
-    ? []
-    : ["The mask is on another grid, and was placed by the patient's coordinates."]
-  return { mask, warnings: [...warnings, ...resampled] }
+  const placed = await blame(source.path, () => placeLabels(maskAbove(volume, 0), image.volume))
+  if (!placed.map.voxels.includes(1)) throw new InputError(`${source.path}: the mask is empty`)
+  return { mask: placed.map, warnings: [...warnings, ...placed.warnings] }
 }

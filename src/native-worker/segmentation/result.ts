@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { VERSION } from '../../core/version.ts'
 import { labelVolumes, type LabelMap, type LabelVolume } from '../../core/volume/labels.ts'
@@ -42,6 +43,7 @@ export async function writeSegmentation<Details>(
   folder: string,
   { labels, maps, ...facts }: Segmentation<Details>,
 ): Promise<RunRecord<Details>> {
+  await mkdir(folder, { recursive: true })
   const writing = Promise.all([
     writeNifti(join(folder, 'labels.nii.gz'), { origin: 'automatic', reviewed: false, ...labels }),
     ...maps.map(({ name, volume }) => writeNifti(join(folder, `${name}.nii.gz`), volume)),

@@ -1,11 +1,10 @@
 import { readdir } from 'node:fs/promises'
 import { basename, join, resolve } from 'node:path'
-import { InputError } from '../../core/errors.ts'
-import { boundingBox } from '../../core/volume/box.ts'
+import { blame, InputError } from '../../core/errors.ts'
 import type { LabelMap } from '../../core/volume/labels.ts'
-import { resampleNearest } from '../../core/volume/resample.ts'
-import { sameGrid, type Grid, type Mask } from '../../core/volume/volume.ts'
+import type { Mask } from '../../core/volume/volume.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
+import { placeLabels } from '../place-labels.ts'
 import { readChannels, type Channel, type StatedChannel } from '../segmentation/channels.ts'
 import { readMask } from '../segmentation/inputs.ts'
 
@@ -65,19 +64,12 @@ export async function findCase(folder: string, channelNames?: readonly string[])
 
 export async function readCase(source: CaseSource): Promise<LabelledCase> {
   const { channels, warnings } = await readChannels(source.channels)
-  const grid: Grid | undefined = channels[0]?.volume
-  const { map, warnings: labelWarnings } = await readLabelMap(source.labels, grid)
-  const labels = grid ? { ...map, ...resampleNearest(map, grid) } : map
-  if (!sameGrid(map, labels)) {
-    if (boundingBox(map) && !boundingBox(labels)) {
-      throw new InputError(
-        `${source.labels.path}: the labels lie outside the image, going by the positions in their headers`,
-      )
-    }
-    labelWarnings.push("The labels are on another grid, and were placed by the patient's coordinates.")
-  }
-  const masked = source.mask && (await readMask(source.mask, labels))
-  const all = [...warnings, ...labelWarnings, ...(masked?.warnings ?? [])]
+  const image = channels.at(0)
+  const read = await readLabelMap(source.labels, image)
+  const placed = await blame(source.labels.path, () => placeLabels(read.map, image?.volume ?? read.map, 'label map'))
+  const labels = placed.map
+  const masked = source.mask && (await readMask(source.mask, { volume: labels, dicom: image?.dicom }))
+  const all = [...warnings, ...read.warnings, ...placed.warnings, ...(masked?.warnings ?? [])]
   return {
     channels,
     labels,

@@ -75,7 +75,7 @@ test('a mask that is put on a scan by hand is placed by world coordinates, or re
   }
   const [{ id }] = (await moved([-17, 14, 33])).segmentations
   expect((await api.bytes(`segmentations/${id}/voxels`)).slice(3)).toEqual(ballMask().voxels.slice(0, -3))
-  expect((await moved([500, 14, 33])).skipped[0].reason).toMatch('outside the scan')
+  expect((await moved([500, 14, 33])).skipped[0].reason).toMatch('outside the image')
 })
 
 test.for([

@@ -15,7 +15,7 @@ import { anyGrid, randomMask, SEEDED, UNEVEN_GRID, volumeOf } from '../../suppor
 const folderOf = (...objects) => writeImages(scratchFolder(), objects)
 const maskOf = (grid, inside) => volumeOf(grid, Uint8Array, (index) => Number(inside(index)))
 const onGrid = async (object, grid) => [
-  ...resampleNearest((await readLabelMap({ path: folderOf(object) }, grid)).map, grid).voxels,
+  ...resampleNearest((await readLabelMap({ path: folderOf(object) }, { volume: grid })).map, grid).voxels,
 ]
 
 describe('SEG', () => {

@@ -36,7 +36,7 @@ test.for(['nifti', 'nrrd', 'dicom-seg', 'rtstruct'])(
     const folder = scratchFolder()
     await forAnyMap(async (map, grid) => {
       const { path } = await exported(folder, map, format, { grid })
-      const { map: back } = await readLabelMap({ path }, grid)
+      const { map: back } = await readLabelMap({ path }, { volume: grid })
       expect(resampleNearest(back, map).voxels).toEqual(map.voxels)
       expect(back).toMatchObject({ labels: LABELS, side: map.side, reviewed: map.reviewed })
       if (format !== 'dicom-seg') expect(sameGrid(back, grid)).toBe(true)

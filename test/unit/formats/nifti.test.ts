@@ -74,7 +74,7 @@ test('a mask stored head first lands rightly on a series of the same dimensions'
     voxelToLps: compose(UNEVEN_GRID.voxelToLps, scaling([1, 1, -1], [0, 0, 6])),
     voxels: mask.voxels.map((_, at) => mask.voxels[(at % 117) + 117 * (6 - Math.floor(at / 117))]),
   }
-  const placed = await readMask({ path: written(scratchFolder(), 'mask.nii', await encoded(flipped)) }, volume)
+  const placed = await readMask({ path: written(scratchFolder(), 'mask.nii', await encoded(flipped)) }, { volume })
   expect(placed.mask.voxels).toEqual(mask.voxels)
 })
 
@@ -185,7 +185,7 @@ test('broken files are refused with their name and the cause', async () => {
     [plain.subarray(0, -1), /cut short/],
     [packed.subarray(0, -200), /cut short/],
     [Buffer.from(packed).fill(1, packed.length - 8, packed.length - 4), /damaged/],
-    [await sized(3, 30000, 30000, 30000), /more than the limit of 536,870,912/],
+    [await sized(3, 30000, 30000, 30000), /more than the limit of 524,288,000/],
     [gzipSync(await sized(4, 512, 512, 512, 100)), /limit of 4 GiB/],
     [gzipSync(await sized(3, 512, 512, 512)), /cut short/],
     [await sized(3, 13, -9, 7), /impossible size/],

@@ -181,7 +181,7 @@ test('ultrasound is measured by its regions, unless they do not fit the picture'
 test.for(['008', '025'])("contours %s fill exactly the publisher's voxels", async (subject, context) => {
   const folder = sharedData(context, `formats/rtstruct_mr_sts${subject}`)
   const reference = (await readScan({ path: join(folder, 'reference/MR_T1_mask.nii.gz') })).volume
-  const { volume } = await readScan({ path: join(folder, 'rtstruct') }, reference)
+  const { volume } = await readScan({ path: join(folder, 'rtstruct') }, { volume: reference })
   expect(volume.voxels.filter((value, at) => value > 0 !== reference.voxels[at] > 0)).toHaveLength(0)
 })
 
@@ -190,7 +190,7 @@ test('the variables of a MATLAB 7.3 file are its volumes', async (context) => {
     const path = sharedData(context, `brain/cs736/${name}`)
     await expect(readScan({ path })).rejects.toThrow(/FILE#NAME: imageData, imageMask/)
     const image = await readScan({ path: `${path}#imageData` })
-    const mask = await readScan({ path: `${path}#imageMask` }, image.volume)
+    const mask = await readScan({ path: `${path}#imageMask` }, image)
     expect([image.volume.dimensions, image.orientationUnknown]).toEqual([[256, 256, 1], true])
     expect(mask.volume.voxelToLps).toEqual(image.volume.voxelToLps)
     expect(fingerprint(mask.volume).sum).toBe(21282)

@@ -173,7 +173,7 @@ describe('PNG', () => {
 
   test('as a mask, it takes the geometry of a flat image of its size', async () => {
     const image = { dimensions: [3, 2, 1], voxelToLps: scaling([0.2, 0.2, 1]), orientationUnknown: true }
-    const { map, warnings } = await readLabelMap(png({ data: Uint8Array.from(MASK) }), image)
+    const { map, warnings } = await readLabelMap(png({ data: Uint8Array.from(MASK) }), { volume: image })
     expect([map.voxelToLps, warnings.join()]).toEqual([image.voxelToLps, expect.stringMatching(/pixel by pixel/)])
   })
 })
@@ -183,7 +183,7 @@ test('a JPEG is read as grey, and refused as a mask', async () => {
   const { volume } = await readScan({ path })
   expect([volume.dimensions, volume.voxels[0], volume.voxels[15]]).toEqual([[16, 8, 1], 40, 200])
   await expect(readLabelMap({ path })).rejects.toThrow(/lossy compression/)
-  await expect(readScan({ path }, volume)).rejects.toThrow(/cannot be a mask/)
+  await expect(readScan({ path }, { volume })).rejects.toThrow(/cannot be a mask/)
 })
 
 test('an older MATLAB file says how to save it', () =>
