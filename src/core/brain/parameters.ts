@@ -44,7 +44,7 @@ export const brainParametersSchema = z.object({
   classPrior: z.number().min(0).max(1).optional().meta({
     title: 'MAP strength',
     description:
-      'hold means, covariances and weights near their start (MAP-EM), as if by this share of the voxels; by default 0 on T1 and 0.2 otherwise',
+      'hold means, covariances and weights near their start (MAP-EM), as if by this share of the voxels; by default 0 on T1, 0.2 on T2 and PD, and 0.6 on FLAIR',
   }),
   q: z.number().gt(1.5).max(5).default(1.6).meta({ title: 'Fuzziness (q)', description: 'the fuzziness of fcm' }),
   neighbourhoodMm: z.number().min(1).max(100).default(20).meta({

@@ -4,14 +4,14 @@ import { fitEm, potts, type EmFit, type EmProblem, type Iteration } from '../../
 import { iteratedConditionalModes, simultaneousModes } from '../../em/label-updates.ts'
 import { METHOD_FACTS, type BrainParameters } from '../parameters.ts'
 import { startingClasses } from '../start.ts'
-import { CSF, GREY, WHITE } from '../tissues.ts'
+import { CSF, GREY, WHITE, type Contrast } from '../tissues.ts'
 import type { BrainMethod, MethodInput, TissueFit } from './method.ts'
 
 /** The beta of hmrf26 at a weight of 1. Its 26 neighbours weigh about three times as much as 6 do. */
 const BETA_PER_WEIGHT = 0.4
 
 /** Grey and white matter overlap so much on T2, PD and FLAIR that, left free, one class drifts off to iron or lesions. */
-const LOW_CONTRAST_PRIOR = 0.2
+const CLASS_PRIORS: Record<Contrast, number> = { t1: 0, t2: 0.2, pd: 0.2, flair: 0.6 }
 
 export function betaOf({ beta, method }: BrainParameters): number {
   return beta ?? METHOD_FACTS[method].beta ?? 0
@@ -31,7 +31,7 @@ export function emProblem({ brain, parameters, onIteration }: Omit<MethodInput, 
     mask: brain.mask,
     channels: brain.channels,
     classes: startingClasses(brain.channels, brain.samples, brain.contrast, parameters.start),
-    classPriorStrength: parameters.classPrior ?? (brain.contrast === 't1' ? undefined : LOW_CONTRAST_PRIOR),
+    classPriorStrength: parameters.classPrior ?? CLASS_PRIORS[brain.contrast],
     bias: parameters.bias ? { ...DEFAULT_BIAS, scaleMm: parameters.biasScaleMm } : undefined,
     maxIterations: parameters.maxIterations,
     onIteration: (history) => onIteration(percentChanged(history)),
