@@ -13,6 +13,7 @@ import { adoptSubject, cohortSchema, runCohort } from '../cohort.ts'
 import { refuseLibraryFolder } from '../deliver.ts'
 import { defineFeature, validJson } from '../feature.ts'
 import type { JobTicket } from '../jobs/queue.ts'
+import { inAppTerms } from '../wording.ts'
 
 const batchSchema = cohortSchema.extend({ id: z.string(), createdAt: z.string() })
 
@@ -77,7 +78,7 @@ export default defineFeature(({ library, jobs }) => {
         return {
           id: subject.id,
           status: state.status,
-          doubts: state.doubts,
+          doubts: state.doubts.map(inAppTerms),
           key: keyOf(subject),
           planes: planes.map(({ name }) => name),
         }

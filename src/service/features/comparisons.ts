@@ -22,9 +22,8 @@ const consensusSchema = z.object({
 /** Enough for the folds of a brain, and few enough to turn on software GL. */
 const TRIANGLES = 200_000
 
-export default defineFeature(({ jobs }) => {
-  let meshing = new AbortController()
-  return new Hono()
+export default defineFeature(({ jobs }) =>
+  new Hono()
     .post('/figures', validJson(compareSchema), async (c) => {
       const { reference, test, ...options } = c.req.valid('json')
       const comparison = await jobs.quick(async (job) => {
@@ -35,9 +34,6 @@ export default defineFeature(({ jobs }) => {
     })
     .post('/meshes', validJson(meshSchema), (c) => {
       const { id, reference, pairs } = c.req.valid('json')
-      // A window has one 3D view, so nobody waits for the earlier surfaces any more.
-      meshing.abort()
-      meshing = new AbortController()
       return jobs.quick(
         async (job) => {
           const out = join(await job.folder(), 'meshes')
@@ -48,7 +44,7 @@ export default defineFeature(({ jobs }) => {
           await job.run<typeof mesh>('mesh', { ...sources, pairs, triangles: TRIANGLES, out })
           return c.body(await readFile(out))
         },
-        { lane: 'surfaces', signal: AbortSignal.any([meshing.signal, c.req.raw.signal]) },
+        { lane: 'surfaces', signal: c.req.raw.signal, replaces: 'meshes' },
       )
     })
     .post('/consensus', validJson(consensusSchema), async (c) => {
@@ -62,5 +58,5 @@ export default defineFeature(({ jobs }) => {
         return { ...agreement, stored }
       })
       return c.json(result)
-    })
-})
+    }),
+)

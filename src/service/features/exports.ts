@@ -8,6 +8,7 @@ import { readDicomHeaders } from '../../library/series.ts'
 import type exportJob from '../../native-worker/jobs/export.ts'
 import { destinationPath } from '../deliver.ts'
 import { defineFeature, validJson } from '../feature.ts'
+import { inAppTerms } from '../wording.ts'
 
 const targetSchema = z.object({ format: exportFormatSchema, folder: z.string().min(1), name: nameSchema })
 const requestSchema = targetSchema.extend({
@@ -49,7 +50,7 @@ export default defineFeature(({ library, jobs }) => {
           out,
           overwrite,
         })
-        return { ...result, path: out }
+        return { ...result, warnings: result.warnings.map(inAppTerms), path: out }
       })
       return c.json(ticket)
     })

@@ -54,7 +54,7 @@ export default defineFeature(({ library, jobs }) =>
               labels: await job.labels(segmentationId),
               model: modelId && (await job.model(modelId)),
             }),
-          { lane: 'surfaces', signal: c.req.raw.signal },
+          { lane: 'surfaces', signal: c.req.raw.signal, replaces: 'knee results' },
         )
         return c.json(results)
       },

@@ -10,10 +10,8 @@ import type { Model, Segmentation } from '../../library/records.ts'
 import { addResult, readLabels } from '../../library/segmentations.ts'
 import { imagePath } from '../../library/series.ts'
 import type { Job, RequestOf, ResultOf } from '../../native-worker/job.ts'
+import { inAppTerms } from '../wording.ts'
 import type { RunOrder } from './lane.ts'
-
-/** The command line's way past a refusal, which the app does not have. */
-const OFFER_OF_FORCE = /[,;] (or )?give --force.*/
 
 /** What a piece of work is handed: library items as files, a solver to run jobs on them, and a way to keep results. */
 export class LibraryJob {
@@ -39,7 +37,7 @@ export class LibraryJob {
       if (!(error instanceof InputError)) throw error
       // A job blames files, and the paths of the library's own mean nothing to the user.
       const message = this.#names.entries().reduce((text, [path, name]) => text.replaceAll(path, name), error.message)
-      throw new InputError(message.replace(/^the /, 'The ').replace(OFFER_OF_FORCE, ''))
+      throw new InputError(inAppTerms(message.replace(/^the /, 'The ')))
     }
   }
 

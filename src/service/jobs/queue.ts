@@ -38,6 +38,8 @@ type Work<Result> = (job: LibraryJob) => Promise<Result>
 interface QuickOptions {
   lane?: 'quick' | 'surfaces'
   signal?: AbortSignal
+  /** Drops the earlier work for the same part of the screen. Electron does not report an abandoned request. */
+  replaces?: string
 }
 
 type LaneName = NonNullable<JobAbout['lane'] | QuickOptions['lane']>
@@ -53,6 +55,7 @@ export class JobQueue {
   readonly #spare: SpareSolver
   readonly #lanes: Record<LaneName, Lane>
   readonly #entries = new Map<string, Entry>()
+  readonly #latest = new Map<string, AbortController>()
   readonly #closing = new AbortController()
   #change = Promise.withResolvers<void>()
 
@@ -103,8 +106,14 @@ export class JobQueue {
    * For the short work that a screen waits for: unlisted, and behind no long job. Surfaces take seconds, so they have
    * a lane of their own, and `signal` drops one that is no longer wanted.
    */
-  quick<Result>(work: Work<Result>, { lane = 'quick', signal }: QuickOptions = {}): Promise<Result> {
+  quick<Result>(work: Work<Result>, { lane = 'quick', signal, replaces }: QuickOptions = {}): Promise<Result> {
     const signals = signal ? [signal, this.#closing.signal] : [this.#closing.signal]
+    if (replaces) {
+      const latest = new AbortController()
+      this.#latest.get(replaces)?.abort()
+      this.#latest.set(replaces, latest)
+      signals.push(latest.signal)
+    }
     return this.#enter(lane, AbortSignal.any(signals), () => {}, work)
   }
 

@@ -62,3 +62,21 @@ test('cancelling and crashing each end one job, and the next one runs', async ()
   expect(jobs.states()[2].message).toMatch('solver stopped unexpectedly')
   expect(solvers.flatMap(({ orders }) => orders)).not.toContain('waiting')
 })
+
+test('quick work drops the earlier work that it replaces, with no signal from the page', async () => {
+  const { jobs, solverOf } = await queueWithFakes()
+  const ask = (name) => jobs.quick((job) => job.run(name, {}), { replaces: 'figures' }).catch(() => 'dropped')
+  const stale = ask('stale')
+  await solverOf('stale')
+  const fresh = ask('fresh')
+  ;(await solverOf('fresh')).say({ type: 'done', result: 2 })
+  expect([await stale, await fresh]).toEqual(['dropped', 2])
+})
+
+test('a failure gives its advice in the terms of the app', async () => {
+  const { jobs, start, solverOf } = await queueWithFakes()
+  start('export')
+  const message = 'the knee must state its side; give --side left or --side right'
+  ;(await solverOf('export')).say({ type: 'failed', message, badInput: true })
+  await expect.poll(() => jobs.states()[0].message).toBe('The knee must state its side; choose the side')
+})
