@@ -1,4 +1,4 @@
-import { Button, Checkbox, Collapse, Group, Modal, SegmentedControl, Select, Stack, TextInput } from '@mantine/core'
+import { Button, Collapse, Group, Modal, SegmentedControl, Select, Stack, TextInput } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
 import { useState, type ReactElement } from 'react'
 import type { z } from 'zod'
@@ -7,6 +7,7 @@ import { kneeParameters } from '../../core/knee/parameters.ts'
 import { lesionParameters } from '../../core/lesion/parameters.ts'
 import { changing, json } from '../api/client.ts'
 import { useModels, type Model } from '../api/models.ts'
+import { GapConsent } from '../controls/GapConsent.tsx'
 import { ParameterForm } from '../controls/ParameterForm.tsx'
 import { usePickRequest } from '../controls/path-picker.ts'
 import { PathField } from '../controls/PathField.tsx'
@@ -61,7 +62,7 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
         />
         <PathField
           label="Subjects"
-          description="A folder of subjects, a BIDS tree or a CSV list"
+          description="A folder of subjects, a BIDS tree or a CSV list. A subject's file named labels is compared with its result."
           kinds={['folder', 'file']}
           value={input}
           onChange={setInput}
@@ -88,11 +89,7 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
           value={channelList}
           onChange={(event) => setChannelList(event.currentTarget.value)}
         />
-        <Checkbox
-          label="Segment even where slices are missing"
-          checked={acceptGaps}
-          onChange={(event) => setAcceptGaps(event.currentTarget.checked)}
-        />
+        <GapConsent value={acceptGaps} onChange={setAcceptGaps} />
         <Collapse expanded={advanced}>
           <ParameterForm
             key={method.workflow}

@@ -50,6 +50,13 @@ export const theme = createTheme({
   },
   components: {
     ...Object.fromEntries(SMALL.map((name) => [name, { defaultProps: { size: 'xs' } }])),
+    Accordion: {
+      styles: {
+        control: { paddingInline: 0 },
+        label: { paddingBlock: '0.5rem', fontSize: 'var(--mantine-font-size-sm)' },
+        content: { paddingInline: 0, paddingTop: 0 },
+      },
+    },
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
     Badge: { defaultProps: { variant: 'light', size: 'sm', radius: 'sm', tt: 'none', fw: 500 } },
     Tooltip: {

@@ -1,4 +1,4 @@
-import { Accordion, Button, Checkbox, Stack } from '@mantine/core'
+import { Accordion, Button, Stack } from '@mantine/core'
 import { IconBrain } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
 import {
@@ -18,6 +18,7 @@ import {
   useOpenSeries,
   type Workflow,
 } from '../../workspace/panel.ts'
+import { useGapConsent } from '../../workspace/use-gap-consent.tsx'
 import { brainClient } from './client.ts'
 import { Inputs, type BrainInputs } from './Inputs.tsx'
 import { ConvergencePlot } from './plots.tsx'
@@ -27,21 +28,21 @@ import { Settings, type BrainSettings } from './Settings.tsx'
 const USUAL_MAPS = ['probabilities', 'bias'] as const
 
 function BrainPanel(): ReactElement {
-  const { id: seriesId, gaps } = useOpenSeries()
+  const { id: seriesId } = useOpenSeries()
   const active = useActiveSegmentation()
   const job = useJob({ title: BRAIN_JOB_TITLE, seriesId })
   const [inputs, setInputs] = useState<BrainInputs>({ channelIds: [] })
   const [settings, setSettings] = useState<BrainSettings>({ parameters: {}, allMaps: false })
-  const [acceptGaps, setAcceptGaps] = useState(false)
+  const gaps = useGapConsent({ channels: true })
   const parameters = brainParametersSchema.safeParse(settings.parameters).data
-  const ready = !job.busy && parameters !== undefined && (gaps.length === 0 || acceptGaps)
+  const ready = !job.busy && parameters !== undefined && !gaps.blocked
 
   async function run(runs: BrainParameters[]): Promise<void> {
     const json = {
       seriesId,
       ...inputs,
       modelId: settings.modelId,
-      acceptGaps,
+      acceptGaps: gaps.acceptGaps,
       runs,
       maps: [...(settings.allMaps ? BRAIN_MAPS : USUAL_MAPS)],
     }
@@ -54,14 +55,7 @@ function BrainPanel(): ReactElement {
   return (
     <Stack gap="sm">
       <Inputs value={inputs} onChange={setInputs} />
-      {gaps.length > 0 && (
-        <Checkbox
-          size="xs"
-          label="Segment although slices are missing"
-          checked={acceptGaps}
-          onChange={(event) => setAcceptGaps(event.currentTarget.checked)}
-        />
-      )}
+      {gaps.field}
       <Button disabled={!ready} onClick={() => run([parameters!])}>
         Segment brain
       </Button>
@@ -74,13 +68,7 @@ function BrainPanel(): ReactElement {
           onMask={(maskId) => setInputs({ ...inputs, maskId })}
         />
       )}
-      <Accordion
-        styles={{
-          control: { paddingInline: 0 },
-          content: { paddingInline: 0 },
-          label: { fontSize: 'var(--mantine-font-size-sm)' },
-        }}
-      >
+      <Accordion>
         <Accordion.Item value="settings">
           <Accordion.Control>Method and parameters</Accordion.Control>
           <Accordion.Panel>

@@ -1,8 +1,8 @@
-import { Accordion, Button, Checkbox, Stack, ThemeIcon } from '@mantine/core'
+import { Accordion, Button, Stack, ThemeIcon } from '@mantine/core'
 import { IconBone } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
 import { JobProgress } from '../../controls/JobProgress.tsx'
-import { useOpenSeries, type Workflow } from '../../workspace/panel.ts'
+import type { Workflow } from '../../workspace/panel.ts'
 import { BonesStep } from './BonesStep.tsx'
 import { CartilageStep } from './CartilageStep.tsx'
 import { KneeModels } from './KneeModels.tsx'
@@ -13,34 +13,18 @@ import { useKnee } from './use-knee.ts'
 const STEPS = Object.entries({ Bones: BonesStep, Prior: PriorStep, Cartilage: CartilageStep, Results: ResultsStep })
 
 function KneePanel(): ReactElement {
-  const { gaps } = useOpenSeries()
   const knee = useKnee()
   const [open, setOpen] = useState<string | null>(knee.details ? 'Results' : 'Bones')
   // A step that is being redone stays open for review; only a whole run moves on to its results.
   const runAll = async (): Promise<void> => void ((await knee.run()) && setOpen('Results'))
   return (
     <Stack gap="sm">
-      {gaps.length > 0 && (
-        <Checkbox
-          size="xs"
-          label="Segment although slices are missing"
-          checked={knee.acceptGaps}
-          onChange={(event) => knee.setAcceptGaps(event.currentTarget.checked)}
-        />
-      )}
+      {knee.gaps.field}
       <Button disabled={!knee.ready} onClick={runAll}>
         Segment knee
       </Button>
       <JobProgress job={knee.job.state} />
-      <Accordion
-        value={open}
-        onChange={setOpen}
-        styles={{
-          control: { paddingInline: 0 },
-          label: { paddingBlock: '0.5rem', fontSize: 'var(--mantine-font-size-sm)' },
-          content: { paddingInline: 0, paddingTop: 0 },
-        }}
-      >
+      <Accordion value={open} onChange={setOpen}>
         {STEPS.map(([title, Step], index) => (
           <Accordion.Item key={title} value={title}>
             <Accordion.Control

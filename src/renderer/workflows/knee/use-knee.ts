@@ -8,6 +8,7 @@ import type { KneeDetails } from '../../../native-worker/jobs/segment-knee.ts'
 import { useJob, type JobHandle } from '../../api/jobs.ts'
 import type { Segmentation } from '../../api/library.ts'
 import { editsSaved, selectSegmentation, useActiveSegmentation, useOpenSeries } from '../../workspace/panel.ts'
+import { useGapConsent, type Gaps } from '../../workspace/use-gap-consent.tsx'
 import { kneeClient } from './client.ts'
 
 type Parameters = Partial<z.input<typeof kneeParameters>>
@@ -30,8 +31,7 @@ export interface Knee {
   setParameters(parameters: Parameters): void
   modelId: string | null
   setModelId(id: string | null): void
-  acceptGaps: boolean
-  setAcceptGaps(accepted: boolean): void
+  gaps: Gaps
   job: JobHandle
   ready: boolean
   /** Runs every step or, with `bonesId`, those after the bones. Resolves to whether there is a new result. */
@@ -39,11 +39,11 @@ export interface Knee {
 }
 
 export function useKnee(): Knee {
-  const { id: seriesId, gaps } = useOpenSeries()
+  const { id: seriesId } = useOpenSeries()
   const active = useActiveSegmentation()
   const [parameters, setParameters] = useState<Parameters>({})
   const [modelId, setModelId] = useState<string | null>(null)
-  const [acceptGaps, setAcceptGaps] = useState(false)
+  const gaps = useGapConsent()
   const job = useJob({ title: 'Knee segmentation', seriesId })
 
   const guide = active && isGuide(active) ? active : undefined
@@ -57,12 +57,11 @@ export function useKnee(): Knee {
     setParameters,
     modelId,
     setModelId,
-    acceptGaps,
-    setAcceptGaps,
+    gaps,
     job,
-    ready: !job.busy && kneeParameters.safeParse(parameters).success && (gaps.length === 0 || acceptGaps),
+    ready: !job.busy && kneeParameters.safeParse(parameters).success && !gaps.blocked,
     async run(from) {
-      const json = { seriesId, parameters, modelId: modelId ?? undefined, acceptGaps, ...from }
+      const json = { seriesId, parameters, modelId: modelId ?? undefined, acceptGaps: gaps.acceptGaps, ...from }
       const result = await job.start(editsSaved().then(() => kneeClient.segment.$post({ json })))
       if (result) selectSegmentation(result.id)
       return result !== undefined

@@ -1,7 +1,7 @@
-import { Checkbox, Table, Text } from '@mantine/core'
-import type { ReactElement } from 'react'
+import { Checkbox, Table, Text, TextInput } from '@mantine/core'
+import { useState, type ReactElement } from 'react'
 import { patientName, seriesName, useIdentityHidden } from '../../shell/privacy.ts'
-import { guessSeries } from './choices.ts'
+import { casesOfStudy } from './choices.ts'
 import { SegmentationSelect, SeriesSelect, type ListedSeries } from './Selects.tsx'
 import type { CaseChoices, TrainingCase } from './training-cases.ts'
 
@@ -19,12 +19,15 @@ export const caseName = (series: ListedSeries, hidden: boolean): string =>
 
 export function CaseTable({ candidates, names, choices, cases, onChange }: Props): ReactElement {
   const hidden = useIdentityHidden()
-  // A study's series are the channels of one case, so one of them stands for it.
+  const [filter, setFilter] = useState('')
   const studies = [...Map.groupBy(candidates, ({ studyId }) => studyId).values()]
-  const missing = studies.filter((study) => !study.some(({ id }) => id in choices))
-  const all = missing.length === 0
-  const added = missing.map((study) => [(guessSeries(names[0] ?? '', study) ?? study[0]).id, {}])
-  const toggleAll = (): void => onChange(all ? {} : { ...choices, ...Object.fromEntries(added) })
+  const offered = new Set(studies.flatMap((study) => casesOfStudy(names[0] ?? '', study)))
+  const matches = (series: ListedSeries): boolean =>
+    caseName(series, hidden).toLowerCase().includes(filter.trim().toLowerCase())
+  // A ticked case is trained on, so it never leaves the list.
+  const listed = candidates.filter((series) => series.id in choices || (offered.has(series) && matches(series)))
+  const all = listed.length > 0 && listed.every(({ id }) => id in choices)
+  const toggleAll = (): void => onChange(all ? {} : Object.fromEntries(listed.map(({ id }) => [id, choices[id] ?? {}])))
   function toggle(id: string): void {
     const { [id]: earlier, ...others } = choices
     onChange(earlier ? others : { ...choices, [id]: {} })
@@ -32,40 +35,49 @@ export function CaseTable({ candidates, names, choices, cases, onChange }: Props
   if (candidates.length === 0)
     return <Text size="sm">No series in the library has a segmentation to learn from. Import or draw one first.</Text>
   return (
-    <Table.ScrollContainer minWidth="30rem" maxHeight="38vh" type="native">
-      <Table stickyHeader fz="xs" verticalSpacing={4} layout="fixed">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th w="30%">
-              <Checkbox label="All cases" checked={all} onChange={toggleAll} />
-            </Table.Th>
-            {['Labels', ...names, 'Search within'].map((title, column) => (
-              <Table.Th key={column}>{title}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {candidates.map((series) => {
-            const { id } = series
-            const chosen = cases.find((own) => own.series.id === id)
-            const change = (changes: CaseChoices): void =>
-              onChange({ ...choices, [id]: { ...choices[id], ...changes } })
-            return (
-              <Table.Tr key={id} h="2.5rem">
-                <Table.Td>
-                  <Checkbox
-                    label={`${chosen ? `${cases.indexOf(chosen) + 1}. ` : ''}${caseName(series, hidden)}`}
-                    checked={id in choices}
-                    onChange={() => toggle(id)}
-                  />
-                </Table.Td>
-                {chosen && <Cells {...{ chosen, names, change }} channels={choices[id].channels} />}
-              </Table.Tr>
-            )
-          })}
-        </Table.Tbody>
-      </Table>
-    </Table.ScrollContainer>
+    <>
+      <TextInput
+        type="search"
+        aria-label="Filter the cases"
+        placeholder="Filter the cases by name"
+        value={filter}
+        onChange={(event) => setFilter(event.currentTarget.value)}
+      />
+      <Table.ScrollContainer minWidth="30rem" maxHeight="38vh" type="native">
+        <Table stickyHeader fz="xs" verticalSpacing={4} layout="fixed">
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th w="30%">
+                <Checkbox label="All cases" checked={all} onChange={toggleAll} />
+              </Table.Th>
+              {['Labels', ...names, 'Search within'].map((title, column) => (
+                <Table.Th key={column}>{title}</Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {listed.map((series) => {
+              const { id } = series
+              const chosen = cases.find((own) => own.series.id === id)
+              const change = (changes: CaseChoices): void =>
+                onChange({ ...choices, [id]: { ...choices[id], ...changes } })
+              return (
+                <Table.Tr key={id} h="2.5rem">
+                  <Table.Td>
+                    <Checkbox
+                      label={`${chosen ? `${cases.indexOf(chosen) + 1}. ` : ''}${caseName(series, hidden)}`}
+                      checked={id in choices}
+                      onChange={() => toggle(id)}
+                    />
+                  </Table.Td>
+                  {chosen && <Cells {...{ chosen, names, change }} channels={choices[id].channels} />}
+                </Table.Tr>
+              )
+            })}
+          </Table.Tbody>
+        </Table>
+      </Table.ScrollContainer>
+    </>
   )
 }
 

@@ -5,12 +5,12 @@ import { LESION_JOBS, lesionParameters, type LesionParameters } from '../../../c
 import { changing, json } from '../../api/client.ts'
 import { useJob } from '../../api/jobs.ts'
 import { useStudySeries, type Series } from '../../api/library.ts'
-import { useModels, type Model } from '../../api/models.ts'
+import type { Model } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
 import { selectSegmentation } from '../../workspace/panel.ts'
-import { guessSeries, mayBe } from './choices.ts'
+import { guessChannels } from './choices.ts'
 import { client, type ScanOptions } from './client.ts'
 import { ModelReport } from './ModelReport.tsx'
 import { SeriesSelect } from './Selects.tsx'
@@ -22,11 +22,12 @@ interface Props {
   scanFields: ReactNode
 }
 
-export function FromModel(props: Props): ReactElement {
-  const { data: models = [] } = useModels('lesion')
-  const [chosen, setChosen] = useState<string | null>(null)
+export function FromModel({
+  model,
+  onModel,
+  ...props
+}: Props & { model?: Model; onModel(id: string | null): void }): ReactElement {
   const [dialog, setDialog] = useState<'training' | 'report'>()
-  const model = models.find(({ id }) => id === chosen) ?? models.at(-1)
   const training = useJob({ title: LESION_JOBS.train })
   const close = (): void => setDialog(undefined)
   return (
@@ -35,7 +36,7 @@ export function FromModel(props: Props): ReactElement {
         workflow="lesion"
         placeholder="None yet: train or import one"
         value={model?.id ?? null}
-        onChange={setChosen}
+        onChange={onModel}
         importModel={(path) => changing(json(client.import.$post({ json: { path } })))}
       />
       <Group gap="xs" grow>
@@ -51,7 +52,7 @@ export function FromModel(props: Props): ReactElement {
       {dialog !== 'training' && <JobProgress job={training.state} />}
       {model && <Applying key={model.id} model={model} {...props} />}
       <Modal title="Train a lesion model" size="60rem" opened={dialog === 'training'} onClose={close}>
-        <TrainingDialog series={props.series} job={training} onTrained={setChosen} onClose={close} />
+        <TrainingDialog series={props.series} job={training} onTrained={onModel} onClose={close} />
       </Modal>
       <Modal title={model?.name} size="44rem" opened={dialog === 'report'} onClose={close}>
         {model && <ModelReport summary={model.summary as ModelSummary} />}
@@ -67,8 +68,7 @@ function Applying({ model, series, options, scanFields }: Props & { model: Model
   const [parameters, setParameters] = useState<Partial<LesionParameters>>({})
   const job = useJob({ title: LESION_JOBS.segment, seriesId: series.id })
 
-  const guesses = names.map((name) => guessSeries(name, [series, ...study])?.id)
-  if (!guesses.includes(series.id) && mayBe(names[0], series)) guesses[0] = series.id
+  const guesses = guessChannels(names, series, study)
   const ids = names.map((name, index) => picked[name] ?? guesses[index])
   const complete = ids.every(Boolean)
   const ready = complete && ids.includes(series.id) && lesionParameters.safeParse(parameters).success

@@ -5,11 +5,10 @@ type Named = Pick<Series, 'id' | 'name' | 'modality'>
 
 const CONTRASTS = ['flair', 'dwi', 'adc', 't1ce', 't1', 't2', 'pd', 'ct']
 
+const wordsOf = (name: string): string[] => name.toLowerCase().split(/[^a-z\d]+/)
+
 const mentions = (name: string, channel: string): boolean =>
-  name
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .some((word) => word === channel || word === `${channel}w`)
+  wordsOf(name).some((word) => word === channel || word === `${channel}w`)
 
 /** The channel name that a series suggests. FLAIR comes first, since its series are often called T2 FLAIR. */
 export function contrastOf({ name, modality }: Named): string | undefined {
@@ -17,16 +16,39 @@ export function contrastOf({ name, modality }: Named): string | undefined {
   return CONTRASTS.find((contrast) => mentions(name, contrast))
 }
 
-/** The first of `candidates` whose name says that it is the channel. */
-export function guessSeries<S extends Named>(channel: string, candidates: readonly S[]): S | undefined {
-  return candidates.find((series) =>
-    CONTRASTS.includes(channel) ? contrastOf(series) === channel : mentions(series.name, channel),
-  )
+function isChannel(channel: string, series: Named): boolean {
+  return CONTRASTS.includes(channel) ? contrastOf(series) === channel : mentions(series.name, channel)
 }
 
 /** Whether a series may be a channel that nobody has said it is: not if its name gives another contrast. */
-export function mayBe(channel: string, series: Named): boolean {
+function mayBe(channel: string, series: Named): boolean {
   return !CONTRASTS.includes(channel) || (contrastOf(series) ?? channel) === channel
+}
+
+/**
+ * The series of each channel. A folder of files is one study, though it may hold several people, so `case2_flair`
+ * takes `case2_t1` before any other T1.
+ */
+export function guessChannels(
+  names: readonly string[],
+  series: Named,
+  study: readonly Named[],
+): (string | undefined)[] {
+  const stemOf = ({ name }: Named): string =>
+    wordsOf(name)
+      .filter((word) => ![...names, ...CONTRASTS].some((channel) => mentions(word, channel)))
+      .join()
+  const candidates = [series, ...study.filter((other) => stemOf(other) === stemOf(series)), ...study]
+  const guesses = names.map((name) => candidates.find((candidate) => isChannel(name, candidate))?.id)
+  if (!guesses[0] && !guesses.includes(series.id) && mayBe(names[0], series)) guesses[0] = series.id
+  return guesses
+}
+
+/** The series of a study that each stand for a case: its first channel, and not the others again. */
+export function casesOfStudy<S extends Named>(firstChannel: string, study: readonly S[]): S[] {
+  const named = study.filter((series) => isChannel(firstChannel, series))
+  const possible = study.filter((series) => mayBe(firstChannel, series))
+  return [named, possible].find(({ length }) => length > 0) ?? study.slice(0, 1)
 }
 
 export function holdsStrokes({ origin, labels }: Segmentation): boolean {
@@ -50,11 +72,17 @@ export function guessLabels(segmentations: readonly Segmentation[]): Segmentatio
   const trusted = segmentations.filter(
     (own) => (own.origin !== 'automatic' || own.reviewed) && !holdsStrokes(own) && own !== guessMask(segmentations),
   )
-  return trusted.findLast(holdsLesions) ?? trusted.at(-1)
+  // Files arrive in no telling order, so among them the name that the command line reads decides.
+  const meant = trusted.findLast(({ origin, name }) => origin !== 'imported' || name === 'labels')
+  return trusted.findLast(holdsLesions) ?? meant ?? trusted.at(-1)
+}
+
+export function isRegion(segmentation: Segmentation): boolean {
+  return /mask/i.test(segmentation.name) && !holdsLesions(segmentation)
 }
 
 /** A file called mask is the region only beside another segmentation; alone, it is the labels. */
 export function guessMask(segmentations: readonly Segmentation[]): Segmentation | undefined {
-  const masks = segmentations.filter((own) => /mask/i.test(own.name) && !holdsLesions(own))
+  const masks = segmentations.filter(isRegion)
   return masks.length < segmentations.length ? masks.at(-1) : undefined
 }

@@ -1,9 +1,12 @@
-import { Checkbox, SegmentedControl, Stack } from '@mantine/core'
+import { SegmentedControl, Stack } from '@mantine/core'
 import { IconFocus2 } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
+import type { ModelSummary } from '../../../core/lesion/model.ts'
 import { useStudySeries, type Series } from '../../api/library.ts'
+import { useModels } from '../../api/models.ts'
 import { useActiveSegmentation, useOpenSeries, type Workflow } from '../../workspace/panel.ts'
-import { contrastOf, holdsStrokes } from './choices.ts'
+import { useGapConsent } from '../../workspace/use-gap-consent.tsx'
+import { contrastOf, holdsStrokes, isRegion } from './choices.ts'
 import { useSegmentationsOf } from './client.ts'
 import { FromModel } from './FromModel.tsx'
 import { FromStrokes } from './FromStrokes.tsx'
@@ -17,15 +20,21 @@ const WAYS = [
 
 function LesionPanel({ series }: { series: Series }): ReactElement {
   const [way, setWay] = useState('strokes')
-  const [chosenMask, setMask] = useState<string>()
-  const [acceptGaps, setAcceptGaps] = useState(false)
+  const [chosenMask, setMask] = useState<string | null>()
+  const [chosenModel, setModel] = useState<string | null>(null)
+  const { data: models = [] } = useModels('lesion')
+  const model = models.find(({ id }) => id === chosenModel) ?? models.at(-1)
+  const { acceptGaps, field } = useGapConsent({ channels: true })
   const ofStudy = useSegmentationsOf(useStudySeries(series.studyId).data ?? []).flat()
   const ownNames = new Set(ofStudy.flatMap(({ seriesId, name }) => (seriesId === series.id ? name : [])))
   const segmentations = ofStudy.filter(
     (mask) => !holdsStrokes(mask) && (mask.seriesId === series.id || !ownNames.has(mask.name)),
   )
   const active = useActiveSegmentation()
-  const options = { maskId: segmentations.find(({ id }) => id === chosenMask)?.id, acceptGaps }
+  // A model that learnt within masks finds false lesions outside one.
+  const wantsMask = way === 'model' && chosenMask === undefined && (model?.summary as ModelSummary | undefined)?.masked
+  const mask = wantsMask ? segmentations.findLast(isRegion) : segmentations.find(({ id }) => id === chosenMask)
+  const options = { maskId: mask?.id, acceptGaps }
   const scanFields = (
     <>
       <SegmentationSelect
@@ -34,15 +43,9 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
         clearable
         {...{ series, segmentations }}
         value={options.maskId}
-        onChange={setMask}
+        onChange={(id) => setMask(id ?? null)}
       />
-      {series.gaps.length > 0 && (
-        <Checkbox
-          label="Segment across the missing slices"
-          checked={acceptGaps}
-          onChange={() => setAcceptGaps(!acceptGaps)}
-        />
-      )}
+      {field}
     </>
   )
   return (
@@ -51,7 +54,7 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
       {way === 'strokes' ? (
         <FromStrokes {...{ series, options, scanFields }} />
       ) : (
-        <FromModel {...{ series, options, scanFields }} />
+        <FromModel {...{ series, options, scanFields, model }} onModel={setModel} />
       )}
       {active && <Result key={active.id} series={series} segmentation={active} />}
     </Stack>

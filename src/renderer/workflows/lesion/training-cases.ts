@@ -1,5 +1,5 @@
 import type { Segmentation } from '../../api/library.ts'
-import { guessLabels, guessMask, guessSeries, mayBe } from './choices.ts'
+import { guessChannels, guessLabels, guessMask } from './choices.ts'
 import type { ListedSeries } from './Selects.tsx'
 
 /** What the user has set for a case. The rest is guessed from names; a `maskId` of null is no mask. */
@@ -25,8 +25,7 @@ export function resolveCase(
   names: readonly string[],
   { labelsId, maskId, channels }: CaseChoices,
 ): TrainingCase {
-  const guesses = names.map((name) => guessSeries(name, [series, ...study])?.id)
-  if (!guesses[0] && !guesses.includes(series.id) && mayBe(names[0], series)) guesses[0] = series.id
+  const guesses = guessChannels(names, series, study)
   return {
     series,
     study,
