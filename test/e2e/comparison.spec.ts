@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { compose, scaling } from '../../src/core/volume/affine.ts'
 import { resampleNearest } from '../../src/core/volume/resample.ts'
@@ -146,4 +147,15 @@ test('three raters have pairwise figures, and a consensus to compare with', asyn
   await button(page, 'Keep the consensus and compare').click()
   await expect(page.getByRole('region', { name: 'Reference: Consensus of 3' })).toBeVisible()
   await expect(cells(page, 'Label 1').first()).toHaveText('0.900')
+})
+
+test('writes a report of the two that are compared', async ({ app }) => {
+  const page = await compare(app, { labels_a: mask(block(0)), labels_b: mask(block(2)) })
+  const folder = app.newFolder('reports')
+  await button(page, 'Report…').click()
+  await app.pick(button(page, 'Browse…'), folder)
+  await page.getByRole('textbox', { name: 'Name' }).fill('agreement')
+  await button(page, 'Export').click()
+  await expect(page.getByRole('status', { name: 'Exported' })).toBeVisible()
+  expect(readFileSync(join(folder, 'agreement.html'), 'utf8')).toMatch(/Dice.*0\.800/s)
 })

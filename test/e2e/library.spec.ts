@@ -112,6 +112,13 @@ test('hides identity on every screen, also after a restart', async ({ app }) => 
   await button(page, 'View').click()
   await expect(button(page, 'Export')).toBeVisible()
   expect(await page.content()).not.toContain('Quixotic')
+
+  await button(page, 'Export').click()
+  await app.pick(button(page, 'Browse…'), app.newFolder('For Mr Quixotic'))
+  await page.getByRole('radio', { name: 'Left' }).check()
+  await page.getByRole('dialog').getByRole('button', { name: 'Export' }).click()
+  await expect(page.getByRole('status', { name: 'Exported' })).toContainText('(hidden path)')
+  expect(await page.content()).not.toContain('Quixotic')
 })
 
 test('deletes a patient with undo, or for good', async ({ app }) => {

@@ -1,6 +1,7 @@
 import { Alert, Stack, Text } from '@mantine/core'
 import { IconAlertTriangle } from '@tabler/icons-react'
 import type { ReactElement } from 'react'
+import { Message } from '../shell/Message.tsx'
 
 /** Shows nothing without any. */
 export function Warnings({ warnings }: { warnings: readonly string[] }): ReactElement | null {
@@ -10,7 +11,7 @@ export function Warnings({ warnings }: { warnings: readonly string[] }): ReactEl
       <Stack gap={4}>
         {[...new Set(warnings)].map((warning) => (
           <Text key={warning} size="xs" style={{ overflowWrap: 'anywhere' }}>
-            {warning}
+            <Message text={warning} />
           </Text>
         ))}
       </Stack>

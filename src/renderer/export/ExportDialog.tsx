@@ -18,32 +18,42 @@ import { ParameterForm } from '../controls/ParameterForm.tsx'
 import { usePickRequest } from '../controls/path-picker.ts'
 import { PathField } from '../controls/PathField.tsx'
 import { Warnings } from '../controls/Warnings.tsx'
+import { Message } from '../shell/Message.tsx'
 import { reporting } from '../shell/notify.ts'
+import { segmentationName, useIdentityHidden } from '../shell/privacy.ts'
 
 const client = featureClient<typeof exportsFeature>('exports')
 const useLastChoice = create<{ format: ExportFormat; folder: string }>(() => ({ format: 'nifti', folder: '' }))
 
 interface Props {
   segmentation: Segmentation
+  /** Starts as a report of the agreement with this one. */
+  reference?: Segmentation
   opened: boolean
   onClose(): void
 }
 
-export function ExportDialog({ segmentation, opened, onClose }: Props): ReactElement {
+export function ExportDialog({ segmentation, reference, opened, onClose }: Props): ReactElement {
   const picking = usePickRequest((state) => state.asking !== undefined)
   return (
     <Modal {...{ opened, onClose }} title="Export" size="52rem" closeOnEscape={!picking} trapFocus={!picking}>
-      <ExportForm key={segmentation.id} {...{ segmentation, onClose }} />
+      <ExportForm key={segmentation.id} {...{ segmentation, reference, onClose }} />
     </Modal>
   )
 }
 
-function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElement {
+function ExportForm({ segmentation, reference, onClose }: Omit<Props, 'opened'>): ReactElement {
   const { data: series } = useSeries(segmentation.seriesId)
-  const others = useSegmentations(segmentation.seriesId).data?.filter(({ id }) => id !== segmentation.id) ?? []
-  const { format: lastFormat, folder } = useLastChoice()
+  const hidden = useIdentityHidden()
+  const own = useSegmentations(segmentation.seriesId).data ?? []
+  const others = [
+    ...(reference ? [reference] : []),
+    ...own.filter(({ id }) => id !== segmentation.id && id !== reference?.id),
+  ]
+  const { folder, format: usualFormat } = useLastChoice()
+  const [wanted, setWanted] = useState(reference ? 'report' : usualFormat)
   const available = (format: ExportFormat): boolean => !EXPORT_FORMATS[format].needsDicom || series?.dicom !== undefined
-  const format = available(lastFormat) ? lastFormat : 'nifti'
+  const format = available(wanted) ? wanted : 'nifti'
   const facts = EXPORT_FORMATS[format]
   const needsSide = isKnee(segmentation.labels)
   // The segmentation's own name may come from a file that was named after the patient.
@@ -51,7 +61,7 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
   const [name, setName] = useState(`${workflow}-${segmentation.id.slice(0, 6)}`)
   const [chosenSide, setSide] = useState(segmentation.side)
   const side = chosenSide ?? ({ L: 'left', R: 'right' } as const)[series?.laterality as 'L' | 'R']
-  const [referenceId, setReferenceId] = useState<string>()
+  const [referenceId, setReferenceId] = useState(reference?.id)
   const [options, setOptions] = useState<Partial<ExportOptions>>({})
   const [taken, setTaken] = useState<{ path: string; target: string }>()
   const [done, setDone] = useState<{ path: string; notes: string[]; warnings: string[] }>()
@@ -74,7 +84,7 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
       <Stack gap="xs">
         <Alert color="teal" role="status" title="Exported" icon={<IconCircleCheck size={18} />}>
           <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-            {done.path}
+            <Message text={done.path} />
           </Text>
         </Alert>
         {done.notes.map((note) => (
@@ -98,7 +108,12 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
   return (
     <Grid gap="xl">
       <Grid.Col span={6}>
-        <Radio.Group label="Format" size="xs" value={format} onChange={(format) => useLastChoice.setState({ format })}>
+        <Radio.Group
+          label="Format"
+          size="xs"
+          value={format}
+          onChange={(format) => (setWanted(format), useLastChoice.setState({ format }))}
+        >
           <Stack gap="sm" mt="xs">
             {(Object.keys(EXPORT_FORMATS) as ExportFormat[]).map((format) => (
               <Radio
@@ -145,7 +160,10 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
             <Select
               label="Compare with"
               placeholder="Nothing"
-              data={others.map(({ id, name }) => ({ value: id, label: name }))}
+              data={others.map((other) => ({
+                value: other.id,
+                label: segmentationName(other, { synthetic: series?.synthetic ?? false }, hidden),
+              }))}
               value={referenceId ?? null}
               onChange={(id) => setReferenceId(id ?? undefined)}
             />
@@ -157,7 +175,9 @@ function ExportForm({ segmentation, onClose }: Omit<Props, 'opened'>): ReactElem
             {!facts.needsDicom && !chosen.identity && 'Nothing in it names the patient.'}
           </Text>
           <Stack gap="xs" mt="auto">
-            <Warnings warnings={takenPath ? [`${takenPath} exists already. Replace it, or change the name.`] : []} />
+            <Warnings
+              warnings={takenPath ? [`${takenPath}: this exists already. Replace it, or change the name.`] : []}
+            />
             <JobProgress job={job.state} />
             <Group justify="flex-end" gap="xs">
               <Button variant="default" onClick={onClose}>

@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Stack, Table, Text } from '@mantine/core'
 import type { ReactElement } from 'react'
+import { Message } from '../shell/Message.tsx'
 import { useIdentityHidden } from '../shell/privacy.ts'
 import { countOf } from './format.ts'
 import { summaryOf, useImport } from './importing.ts'
@@ -34,7 +35,9 @@ export function ImportReportDialog(): ReactElement | undefined {
                   <Table.Td title={hidden ? undefined : path}>
                     {hidden ? 'Hidden' : path.split(/[\\/]/).slice(-3).join('/')}
                   </Table.Td>
-                  <Table.Td>{reason}</Table.Td>
+                  <Table.Td>
+                    <Message text={reason} />
+                  </Table.Td>
                 </Table.Tr>
               ))}
             </Table.Tbody>

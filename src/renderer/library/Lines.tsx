@@ -69,7 +69,7 @@ export const StudyLine = memo(function StudyLine({ line }: Props) {
   return (
     <div role="gridcell" className={`${styles.cell} ${styles.study}`}>
       <Text size="xs" c="dark.1" fw={500} truncate flex={1}>
-        {[date, studyDescription].filter(Boolean).join(' · ') || 'Study'}
+        {[date, !hidden && studyDescription].filter(Boolean).join(' · ') || 'Study'}
       </Text>
       <GroupMenu line={line} what="Study" />
     </div>

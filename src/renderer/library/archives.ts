@@ -18,7 +18,7 @@ async function save(what: string, seriesIds?: string[]): Promise<void> {
   const folder = await pickPath(`Save the ${what.toLowerCase()} in`, 'folder')
   const saved = folder && (await resultOf(client.index.$post({ json: { folder, seriesIds } })))
   if (!saved) return
-  showDone(`${what} saved`, `${saved.path}. It holds patients' identities, and is not encrypted.`)
+  showDone(`${what} saved`, `It holds patients' identities, and is not encrypted: ${saved.path}`)
   if (saved.problems.length > 0) showError(`The ${what.toLowerCase()} lacks what is damaged`, saved.problems.join(' '))
 }
 

@@ -3,6 +3,7 @@ import { IconListCheck } from '@tabler/icons-react'
 import type { ReactElement } from 'react'
 import { isActive, useJobs, type JobState } from '../api/jobs.ts'
 import { JobProgress } from '../controls/JobProgress.tsx'
+import { Message } from './Message.tsx'
 
 const ENDINGS: Partial<Record<JobState['status'], string>> = { done: 'Done', cancelled: 'Cancelled' }
 
@@ -40,7 +41,7 @@ export function JobsMenu(): ReactElement {
                 <JobProgress job={job} />
               ) : (
                 <Text size="xs" c={job.message ? 'red.4' : 'dimmed'} style={{ overflowWrap: 'anywhere' }}>
-                  {job.message ?? ENDINGS[job.status]}
+                  {job.message ? <Message text={job.message} /> : ENDINGS[job.status]}
                 </Text>
               )}
             </div>

@@ -1,4 +1,6 @@
 import { notifications } from '@mantine/notifications'
+import { createElement } from 'react'
+import { Message } from './Message.tsx'
 
 /** Stays until it is dismissed. */
 export function showError(title: string, error: unknown): void {
@@ -6,7 +8,7 @@ export function showError(title: string, error: unknown): void {
   notifications.show({
     id: title + message,
     title,
-    message,
+    message: createElement(Message, { text: message }),
     color: 'red',
     autoClose: false,
     style: { overflowWrap: 'anywhere' },
@@ -16,7 +18,7 @@ export function showError(title: string, error: unknown): void {
 export function showDone(title: string, message = ''): void {
   notifications.show({
     title,
-    message,
+    message: message && createElement(Message, { text: message }),
     color: 'teal',
     role: 'status',
     autoClose: 6000,

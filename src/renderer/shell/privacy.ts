@@ -1,11 +1,10 @@
-import { create } from 'zustand'
 import type { Segmentation, Series } from '../../library/records.ts'
 import type settingsFeature from '../../service/features/settings.ts'
 import { featureClient, json } from '../api/client.ts'
 import { reporting } from './notify.ts'
+import { useSettings } from './settings.ts'
 
 const client = featureClient<typeof settingsFeature>('settings')
-const useSettings = create(() => ({ hideIdentity: true }))
 
 export async function loadSettings(): Promise<void> {
   useSettings.setState((await reporting('The settings could not be read', json(client.index.$get()))) ?? {})
@@ -30,10 +29,10 @@ export function patientName({ patient, dicom, synthetic }: Named, hidden: boolea
   return [family, others.filter(Boolean).join(' ')].filter(Boolean).join(', ') || patient.id || 'Unnamed patient'
 }
 
-/** A series that is not DICOM is named after its file, and files are often named after patients. */
-export function seriesName({ id, name, dicom, synthetic }: Named, hidden: boolean): string {
-  if (!hidden || dicom || synthetic) return name
-  const contrast = /(?<![a-z])(t1c?e?|t2|pd|flair|dwi|adc|dess|ct)w?(?![a-z\d])/i.exec(name)?.[1]
+/** Files are often named after patients, and a DICOM description is free text. */
+export function seriesName({ id, name, synthetic }: Named, hidden: boolean): string {
+  if (!hidden || synthetic) return name
+  const contrast = name.match(/(?<![a-z])(t1c?e?|t2|pd|flair|dwi|adc|dess|ct)(?=w?(?![a-z\d]))/gi)?.join(' ')
   return `${contrast?.toUpperCase() ?? 'Scan'} ${id.slice(0, 4).toUpperCase()}`
 }
 

@@ -2,6 +2,7 @@ import { Alert, Center, Loader } from '@mantine/core'
 import { Activity, useEffect, useState, type ReactNode } from 'react'
 import { withVoxels } from '../../core/volume/volume.ts'
 import { fetchSeriesVoxels, useSeries } from '../api/library.ts'
+import { Message } from '../shell/Message.tsx'
 import { ComparisonScreen } from './comparison/ComparisonScreen.tsx'
 import { useDocumentLoading } from './editing/documents.ts'
 import './editing/save-warning.ts'
@@ -46,7 +47,7 @@ export function Workspace({ seriesId, segmentationId }: Props): ReactNode {
     <Center className={classes.workspace}>
       {error ? (
         <Alert color="red" title="This series cannot be opened">
-          {error.message}
+          <Message text={error.message} />
         </Alert>
       ) : (
         <Loader color="gray" role="status" aria-label="Opening the series" />

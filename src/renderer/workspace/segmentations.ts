@@ -154,3 +154,8 @@ export async function removeSegmentation(id: string): Promise<void> {
   await document?.save().catch(() => document.discardUnsaved())
   await deleteWithUndo([id], 'Segmentation')
 }
+
+/** One mask file lands on every series of its grid, so a name alone does not tell them apart. */
+export function nameInStudy({ name, seriesId }: Segmentation): string {
+  return seriesId === workspace().series.id ? name : `${name} (other series)`
+}

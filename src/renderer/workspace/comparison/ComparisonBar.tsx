@@ -1,8 +1,12 @@
 import { Box, Button, NativeSelect, SegmentedControl } from '@mantine/core'
+import { useDisclosure } from '@mantine/hooks'
 import { IconArrowsLeftRight, IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { ExportDialog } from '../../export/ExportDialog.tsx'
+import { reporting } from '../../shell/notify.ts'
+import { editsSaved } from '../editing/label-document.ts'
 import { IconButton } from '../IconButton.tsx'
-import { openComparison } from '../segmentations.ts'
+import { nameInStudy, openComparison } from '../segmentations.ts'
 import { LabelDisplay } from '../sidebar/Display.tsx'
 import { update, useWorkspace } from '../store.ts'
 import { planeTitle } from '../units.ts'
@@ -17,6 +21,8 @@ export function ComparisonBar(sides: Sides): ReactNode {
   const planes = useWorkspace((state) => state.planes)
   const plane = useWorkspace((state) => state.plane)
   const segmentations = useWorkspace((state) => state.segmentations)
+  const rematched = useWorkspace((state) => state.comparison?.pairs !== undefined)
+  const [reportOpened, report] = useDisclosure()
   const swap = (): void =>
     changeComparison({
       reference: test.id,
@@ -28,10 +34,7 @@ export function ComparisonBar(sides: Sides): ReactNode {
       size="xs"
       flex="0 1 14rem"
       aria-label={SIDE_TITLES[side]}
-      data={segmentations.map(({ id, name, seriesId }) => ({
-        value: id,
-        label: seriesId === series.id ? name : `${name} (other series)`,
-      }))}
+      data={segmentations.map((one) => ({ value: one.id, label: nameInStudy(one) }))}
       value={sides[side].id}
       onChange={({ target: { value } }) => {
         if (value === reference.id || value === test.id) swap()
@@ -60,9 +63,18 @@ export function ComparisonBar(sides: Sides): ReactNode {
         <LabelDisplay />
       </Box>
       <Button
-        size="xs"
-        variant="default"
         ml="auto"
+        flex="none"
+        variant="default"
+        disabled={rematched}
+        title={rematched ? 'A report pairs labels by name and number only' : undefined}
+        onClick={() => reporting('The segmentation is not saved', editsSaved().then(report.open))}
+      >
+        Report…
+      </Button>
+      <ExportDialog segmentation={test} reference={reference} opened={reportOpened} onClose={report.close} />
+      <Button
+        variant="default"
         aria-label="Close the comparison"
         flex="none"
         leftSection={<IconX size={14} />}

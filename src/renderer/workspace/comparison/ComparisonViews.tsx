@@ -1,6 +1,6 @@
 import { Badge, ColorSwatch, Group } from '@mantine/core'
 import { useMemo, type ReactNode } from 'react'
-import type { LabelPair } from '../../../core/metrics/pairing.ts'
+import { meaningOf, type LabelPair } from '../../../core/metrics/pairing.ts'
 import { isEditTool, useWorkspace, workspace, type ViewName } from '../store.ts'
 import { useOverlays, useUnderlays } from '../views/layers.ts'
 import { PlaneView, SliceSlider } from '../views/PlaneView.tsx'
@@ -37,13 +37,15 @@ function SideView({ side, shown, pairs, reference, test }: Props & { side: Side 
   const plane = useWorkspace((state) => state.plane)
   const active = useWorkspace((state) => state.activeId === id)
   const editing = useWorkspace((state) => isEditTool(state.tool))
-  // A structure has one colour on both sides, whatever its numbers.
+  // A structure has one colour on both sides, whatever its numbers: as in the table, that of the side that names it.
   const colours = useMemo(() => {
-    const colourOf = (pair: LabelPair): string =>
-      (
-        reference.labels.find(({ value }) => value === pair.reference[0]) ??
-        test.labels.find(({ value }) => value === pair.test[0])
-      )?.colour ?? '#ffffff'
+    const colourOf = (pair: LabelPair): string => {
+      const labels = [
+        ...reference.labels.filter(({ value }) => value === pair.reference[0]),
+        ...test.labels.filter(({ value }) => value === pair.test[0]),
+      ]
+      return (labels.find(meaningOf) ?? labels.at(0))?.colour ?? '#ffffff'
+    }
     return new Map(shown.flatMap((pair) => pair[side].map((value) => [value, colourOf(pair)] as const)))
   }, [shown, side, reference.labels, test.labels])
   return (

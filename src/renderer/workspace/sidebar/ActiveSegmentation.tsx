@@ -6,14 +6,16 @@ import { updateSegmentation, useSeries, type Segmentation } from '../../api/libr
 import { Warnings } from '../../controls/Warnings.tsx'
 import { ExportDialog } from '../../export/ExportDialog.tsx'
 import { editsSaved } from '../editing/label-document.ts'
-import { compareWith, copyToEdit } from '../segmentations.ts'
+import { compareWith, copyToEdit, nameInStudy } from '../segmentations.ts'
 import { isEditTool, useWorkspace } from '../store.ts'
 import { warningsOf } from '../SeriesWarnings.tsx'
 
 /** What can be done with the selected segmentation, and what the user should know of it. */
 export function ActiveSegmentation({ segmentation }: { segmentation: Segmentation }): ReactNode {
   const open = useWorkspace((state) => state.series)
-  const others = useWorkspace((state) => state.segmentations).filter(({ id }) => id !== segmentation.id)
+  const others = useWorkspace((state) => state.segmentations)
+    .filter(({ id }) => id !== segmentation.id)
+    .sort((a, b) => Number(b.seriesId === open.id) - Number(a.seriesId === open.id))
   const drawing = useWorkspace((state) => isEditTool(state.tool))
   const own = useSeries(segmentation.seriesId).data
   const [exporting, exportDialog] = useDisclosure()
@@ -63,7 +65,7 @@ export function ActiveSegmentation({ segmentation }: { segmentation: Segmentatio
             </Menu.Label>
             {others.map((other) => (
               <Menu.Item key={other.id} onClick={() => compareWith(segmentation, other)}>
-                {other.name}
+                {nameInStudy(other)}
               </Menu.Item>
             ))}
           </Menu.Dropdown>

@@ -1,0 +1,4 @@
+import { create } from 'zustand'
+
+/** Identity stays hidden until the stored settings have been read. */
+export const useSettings = create(() => ({ hideIdentity: true }))
