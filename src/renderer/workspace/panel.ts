@@ -13,7 +13,7 @@ import { activeSegmentation, update, useWorkspace, type Heat } from './store.ts'
 export { DIVERGING, HEAT } from '../viewer/colours.ts'
 export { editsSaved } from './editing/label-document.ts'
 export { jumpTo } from './navigation.ts'
-export { openComparison, paintWith, selectSegmentation, startSegmentation } from './segmentations.ts'
+export { importMask, openComparison, paintWith, selectSegmentation, startSegmentation } from './segmentations.ts'
 export { formatVolume, lengthUnit } from './units.ts'
 export type { Surface }
 

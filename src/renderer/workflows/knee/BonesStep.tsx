@@ -3,8 +3,7 @@ import type { ReactElement } from 'react'
 import type { Side } from '../../../core/knee/anatomy.ts'
 import { useSegmentations, type Segmentation } from '../../api/library.ts'
 import { reporting } from '../../shell/notify.ts'
-import { paintWith, startSegmentation, useOpenSeries } from '../../workspace/panel.ts'
-import { importMask } from '../../workspace/segmentations.ts'
+import { importMask, paintWith, startSegmentation, useOpenSeries } from '../../workspace/panel.ts'
 import { GUIDE_LABELS, isGuide, type Knee } from './use-knee.ts'
 
 const SIDE_CHOICES = [

@@ -1,6 +1,6 @@
 import { Chip, Group, Loader, Stack, Table, Text } from '@mantine/core'
 import { useDebouncedValue } from '@mantine/hooks'
-import { useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useEffect, useState, type ReactElement } from 'react'
 import type { KneeMeasurements } from '../../../core/knee/cartilage/measure.ts'
 import type { ThicknessMap } from '../../../native-worker/jobs/measure-knee.ts'
@@ -33,13 +33,15 @@ function Results({
 }): ReactElement {
   const [settled] = useDebouncedValue(revision, PAUSE_IN_EDITING_MS)
   const query = { segmentationId: id, ...(knee.modelId && { modelId: knee.modelId }) }
-  const { data, error } = useQuery({
+  const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['knee-results', query, settled, side],
     queryFn: ({ signal }) => json(kneeClient.results.$get({ query }, { init: { signal } })),
+    // The 3D view keeps the last map meanwhile, or it would build the labels' surfaces after every stroke.
+    placeholderData: keepPreviousData,
     staleTime: Infinity,
   })
   // A result that is as it was made carries its figures. Those of an earlier revision are never shown.
-  const measurements = knee.details ?? (settled === revision ? data : undefined)
+  const measurements = knee.details ?? (settled === revision && !isPlaceholderData ? data : undefined)
   const [hidden, setHidden] = useState<number[]>([])
   useEffect(() => {
     if (!data) return undefined
