@@ -27,6 +27,14 @@ test('runs a cohort, shows the failed subject first, and opens another for revie
   await app.expectAccessible()
   expect(existsSync(join(out, 'results.csv'))).toBe(true)
 
+  await expect(
+    subject
+      .getByRole('row', { name: /White matter/ })
+      .getByRole('cell')
+      .last(),
+  ).toHaveText(/^0\.[89]\d\d$/)
+  await expect(page.getByRole('table').first()).toContainText(/Mean ± SD of 2 subjects.*Dice.*0\.\d{3} ± 0\.\d{3}/)
+
   await subject.getByRole('button', { name: 'Review' }).click()
   await expect(page.getByRole('navigation', { name: 'Screens' })).toContainText('s1')
   const [{ id }] = await app.api.get('series')

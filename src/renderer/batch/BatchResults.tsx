@@ -9,6 +9,7 @@ import { openSeries } from '../shell/navigation.ts'
 import { reporting } from '../shell/notify.ts'
 import { useIdentityHidden } from '../shell/privacy.ts'
 import { client, useSummary, type QueuedBatch, type SubjectCardFacts } from './api.ts'
+import { StructureTable } from './StructureTable.tsx'
 
 const PAGE_SIZE = 48
 const STATUS_COLOURS = { done: 'teal', failed: 'red', waiting: 'gray', running: 'accent' }
@@ -23,12 +24,13 @@ export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
   const [page, setPage] = useState(1)
   const subjects = summary?.subjects ?? []
   const count = (wanted: string): number => subjects.filter(({ status }) => status === wanted).length
-  const unfinished = summary === null || count('done') < subjects.length
+  const done = subjects.filter(({ status }) => status === 'done')
+  const unfinished = summary === null || done.length < subjects.length
   return (
     <Stack flex={1} miw={0} gap="sm" p="sm" style={{ overflowY: 'auto' }}>
       <Group gap="xs">
         <Title order={2} fz="md" role="status" mr="auto">
-          {summary ? `${count('done')} of ${subjects.length} done` : 'Not started'}
+          {summary ? `${done.length} of ${subjects.length} done` : 'Not started'}
           {count('failed') > 0 && `, ${count('failed')} failed`}
         </Title>
         {!running && unfinished && (
@@ -51,6 +53,7 @@ export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
       {!hidden && (
         <Facts facts={{ Subjects: batch.input, Table: summary?.table, 'Contact sheet': summary?.contactSheet }} />
       )}
+      {done.length > 1 && <StructureTable subjects={done} />}
       <SimpleGrid minColWidth="21rem" spacing="sm">
         {subjects.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((subject) => (
           <SubjectCard key={subject.key} batchId={batch.id} subject={subject} />
@@ -107,6 +110,7 @@ function SubjectCard({ batchId, subject }: { batchId: string; subject: SubjectCa
             ))}
           </Group>
         )}
+        <StructureTable subjects={[subject]} />
         <Warnings
           warnings={
             hidden && status === 'failed' ? ["The reason is hidden, since it may name the patient's files."] : doubts

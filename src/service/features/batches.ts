@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { InputError } from '../../core/errors.ts'
+import type { Measurement } from '../../core/metrics/measurements.ts'
 import { PLANES } from '../../core/pictures/slice-picture.ts'
 import { jsonFile } from '../../library/json-file.ts'
 import { MissingItemError } from '../../library/library.ts'
@@ -79,6 +80,7 @@ export default defineFeature(({ library, jobs }) => {
           id: subject.id,
           status: state.status,
           doubts: state.doubts.map(inAppTerms),
+          structures: subject.rows.map(figuresOf),
           key: keyOf(subject),
           planes: planes.map(({ name }) => name),
         }
@@ -97,6 +99,18 @@ export default defineFeature(({ library, jobs }) => {
       return c.json(jobs.start({ title: 'Import', lane: 'files' }, (job) => adoptSubject(library, job, batch, subject)))
     })
 })
+
+export interface StructureFigures extends Pick<Measurement, 'name' | 'colour' | 'volumeMl' | 'thicknessMm'> {
+  dice?: number | null
+  hd95Mm?: number | null
+  assdMm?: number | null
+}
+
+function figuresOf({ name, colour, volumeMl, thicknessMm, comparison }: Measurement): StructureFigures {
+  // A reference that leaves out a structure says nothing about it. One that Lamina missed counts, with a Dice of 0.
+  const { dice, hd95Mm, assdMm } = comparison?.missing === 'reference' ? {} : (comparison ?? {})
+  return { name, colour, volumeMl, thicknessMm, dice, hd95Mm, assdMm }
+}
 
 /** A subject's name may be a patient's, and so stays out of addresses. */
 function keyOf({ id }: { id: string }): string {
