@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { Command } from 'commander'
+import { Option, type Command } from 'commander'
 import { z } from 'zod'
 import { isUnscaled } from '../core/volume/volume.ts'
 import { refuseOccupied, writeIntoFolder } from '../formats/atomic-folder.ts'
@@ -23,13 +23,18 @@ export interface SegmentOptions {
   threads?: number
 }
 
+export function modalityOption(): Option {
+  return new Option('--modality <name>', 'MR, CT or US, where the file does not say').argParser(
+    parsedBy(z.enum(['MR', 'CT', 'US']), (text) => text.toUpperCase()),
+  )
+}
+
 export function segmentCommand(
   parent: Command,
   name: string,
   parameters: z.ZodObject,
   maps: readonly [string, ...string[]],
 ): Command {
-  const modality = parsedBy(z.enum(['MR', 'CT', 'US']), (text) => text.toUpperCase())
   const command = parent
     .command(name)
     .argument('<image>', 'a DICOM folder or file, or a volume file')
@@ -37,7 +42,7 @@ export function segmentCommand(
     .option('--force', 'overwrite an earlier result')
     .option('--json', 'print run.json instead of a table')
     .option('--series <which>', 'the number or name in `lamina info`, where the input holds several volumes')
-    .option('--modality <name>', 'MR, CT or US, where the file does not say', modality)
+    .addOption(modalityOption())
     .option('--accept-gaps', 'segment even where slices are missing')
     .option('--save <list>', `more maps to write: ${maps.join(', ')}`, parsedBy(z.array(z.enum(maps)), splitList))
     .addOption(threadsOption())
@@ -48,6 +53,13 @@ export function segmentCommand(
 function parseChannel(text: string): ChannelSource {
   const named = existsSync(text) ? null : /^([\w-]+)=(.+)$/s.exec(text)
   return named ? { name: named[1].toLowerCase(), path: named[2] } : { path: text }
+}
+
+export const sourceOf = (path?: string): ChannelSource | undefined => (path === undefined ? undefined : { path })
+
+export interface ChannelOptions {
+  channel?: ChannelSource[]
+  mask?: string
 }
 
 export function addChannelOptions(command: Command): Command {

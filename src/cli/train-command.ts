@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import type { Command } from 'commander'
-import { InputError } from '../core/errors.ts'
+import { Option, type Command } from 'commander'
+import { refuseExisting } from '../formats/atomic-file.ts'
 import type { CaseSource } from '../native-worker/training/cases.ts'
 import { splitList, threadsOption } from './options.ts'
 
@@ -19,10 +19,16 @@ export function trainCommand(parent: Command, name: string): Command {
     .command(name)
     .argument('<case...>', 'folders that hold <channel>.<ext>, labels.<ext> and optionally mask.<ext>')
     .requiredOption('--out <file>', 'the model file to write')
-    .option('--channels <list>', 'the images to use, such as flair,t1 (default: all, alphabetically)', splitList)
     .option('--force', 'overwrite an earlier model')
     .option('--json', 'print the report as JSON')
     .addOption(threadsOption())
+}
+
+export function channelsOption(): Option {
+  return new Option(
+    '--channels <list>',
+    'the images to use, such as flair,t1 (default: all, alphabetically)',
+  ).argParser(splitList)
 }
 
 /** Finds the files of every case and makes way for the model, so that a slip shows before any training is done. */
@@ -30,7 +36,7 @@ export async function prepareTraining(
   folders: string[],
   { out, channels, force }: TrainOptions,
 ): Promise<CaseSource[]> {
-  if (!force && existsSync(out)) throw new InputError(`${out}: the file exists; give --force to overwrite it`)
+  if (!force) refuseExisting(out)
   const { findCase } = await import('../native-worker/training/cases.ts')
   const cases: CaseSource[] = []
   for (const folder of folders) cases.push(await findCase(folder, channels))

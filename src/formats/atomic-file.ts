@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { InputError } from '../core/errors.ts'
 
 /** Writes under a temporary name, syncs and renames, so that the file is complete or absent. */
 export async function writeFileAtomically(path: string, content: string | Uint8Array | Uint8Array[]): Promise<void> {
@@ -11,4 +13,8 @@ export async function writeFileAtomically(path: string, content: string | Uint8A
   } finally {
     await rm(temporary, { force: true })
   }
+}
+
+export function refuseExisting(path: string): void {
+  if (existsSync(path)) throw new InputError(`${path}: the file exists; give --force to overwrite it`)
 }

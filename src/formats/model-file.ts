@@ -49,11 +49,6 @@ export async function readModelFile<Model>(path: string, format: ModelFormat<Mod
   throw new InputError(`${path}: the model is damaged (${error.issues[0].path.join('.')}: ${error.issues[0].message})`)
 }
 
-/** The kind of model in a file, such as "knee". */
-export async function readModelKind(path: string): Promise<string> {
-  return (await readEnvelope(path)).laminaModel
-}
-
 async function readEnvelope(path: string): Promise<z.infer<typeof envelopeSchema>> {
   const stored = await readFile(path)
   try {

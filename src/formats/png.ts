@@ -1,3 +1,4 @@
+import { deflateSync } from 'node:zlib'
 import { decode, type DecodedPng } from 'fast-png'
 import { InputError } from '../core/errors.ts'
 import type { Voxels } from '../core/volume/volume.ts'
@@ -28,8 +29,14 @@ export async function findPng(file: InputFile): Promise<FoundScan[]> {
     // The library unpacks without a limit, and takes missing rows as black.
     const expected = rows * (1 + Math.ceil((columns * CHANNELS[colourType] * depth) / 8))
     const packed = Buffer.concat(chunks.filter(({ type }) => type === 'IDAT').map(({ bytes }) => bytes.subarray(8, -4)))
-    if ((await inflateExpected(packed, expected)).length < expected) throw new InputError(CUT_SHORT)
-    const essential = chunks.filter(({ type }) => /^[A-Z]/.test(type)).map(({ bytes }) => bytes)
+    const rowBytes = await inflateExpected(packed, expected)
+    if (rowBytes.length < expected) throw new InputError(CUT_SHORT)
+    // It also unpacks slowly, and so is given the rows as they are now.
+    const data = chunkOf('IDAT', deflateSync(rowBytes, { level: 0 }))
+    const essential = chunks
+      .filter(({ type }) => /^(?!IDAT)[A-Z]/.test(type))
+      .map(({ bytes }) => bytes)
+      .toSpliced(-1, 0, data)
     return maskAsOnes(narrowed(valuesOf(decode(Buffer.concat([header.subarray(0, SIGNATURE_BYTES), ...essential])))))
   })
 }
@@ -44,6 +51,13 @@ function chunksOf(png: Buffer): { type: string; bytes: Buffer }[] {
     })
   }
   return chunks
+}
+
+/** Its checksum is left at zero, since the library checks none unless asked. */
+function chunkOf(type: string, content: Buffer): Buffer {
+  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), content, Buffer.alloc(4)])
+  chunk.writeUInt32BE(content.length)
+  return chunk
 }
 
 function valuesOf(png: DecodedPng): Samples {
@@ -76,7 +90,10 @@ function unpacked({ width, height, depth, data }: DecodedPng): Uint8Array {
 /** Masks are saved as black and white so that they can be seen. */
 function maskAsOnes(voxels: Voxels): Voxels {
   const white = voxels instanceof Uint8Array ? 255 : 65535
-  return voxels.some((value) => value !== 0 && value !== white)
-    ? voxels
-    : new Uint8Array(voxels).map((value) => value & 1)
+  const ones = new Uint8Array(voxels.length)
+  for (let at = 0; at < ones.length; at++) {
+    if (voxels[at] === white) ones[at] = 1
+    else if (voxels[at] !== 0) return voxels
+  }
+  return ones
 }

@@ -3,6 +3,7 @@ import { demoKnee } from '../../src/core/knee/demo.ts'
 import { compose, scaling } from '../../src/core/volume/affine.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../src/core/volume/resample.ts'
 import { readKneeModel } from '../../src/native-worker/knee-model.ts'
+import { dice as diceOfVoxels } from './dice.ts'
 
 export const compute = new Compute()
 export const model = await readKneeModel()
@@ -22,11 +23,4 @@ export const moved = (volume, affine) => ({
 })
 export const mirrored = (volume) => moved(volume, scaling([-1, 1, 1]))
 
-export function dice(a, b, label) {
-  let [both, sum] = [0, 0]
-  for (let at = 0; at < a.voxels.length; at++) {
-    both += Number(a.voxels[at] === label && b.voxels[at] === label)
-    sum += Number(a.voxels[at] === label) + Number(b.voxels[at] === label)
-  }
-  return (2 * both) / sum
-}
+export const dice = (a, b, label) => diceOfVoxels(a.voxels, b.voxels, label)

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs'
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { InputError } from '../../core/errors.ts'
 import type { LabelPair } from '../../core/metrics/pairing.ts'
+import { refuseExisting } from '../../formats/atomic-file.ts'
 import type compare from '../../native-worker/jobs/compare.ts'
 import type consensus from '../../native-worker/jobs/consensus.ts'
 import { runWithProgress, type AddCommand } from '../command.ts'
@@ -47,9 +46,7 @@ async function run(
     command.error(`error: --${misplaced} needs ${more.length > 0 ? 'exactly two' : 'three or more'} segmentations`)
   if (options.consensus && !/\.nii(\.gz)?$/.test(options.consensus))
     command.error('error: --consensus takes a .nii.gz file')
-  if (options.consensus && !options.force && existsSync(options.consensus)) {
-    throw new InputError(`${options.consensus}: the file exists; give --force to overwrite it`)
-  }
+  if (options.consensus && !options.force) refuseExisting(options.consensus)
   const segmentations = paths.map((path) => ({ path }))
   const common = { labelTable: options.labels, source: options.source ? { path: options.source } : undefined }
   const { printAgreement, printComparison } = await import('../comparison-tables.ts')

@@ -1,3 +1,4 @@
+import { isoDate } from '../../formats/dicom/headers.ts'
 import type { ResultOf } from '../../native-worker/job.ts'
 import type info from '../../native-worker/jobs/info.ts'
 import { runWithProgress, type AddCommand } from '../command.ts'
@@ -10,7 +11,7 @@ const COLUMNS: Record<string, (volume: Summary) => string | undefined> = {
   '#': ({ number }) => String(number),
   Name: ({ name }) => name,
   Patient: ({ dicom }) => dicom && (dicom.patientName || dicom.patientId),
-  Date: ({ dicom }) => dicom?.studyDate.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'),
+  Date: ({ dicom }) => dicom && isoDate(dicom.studyDate),
   Modality: ({ modality }) => modality,
   Voxels: ({ dimensions }) => dimensions.join(' x '),
   'Spacing (mm)': ({ spacingMm }) => spacingMm.map((length) => Number(length.toPrecision(3))).join(' x '),

@@ -1,12 +1,16 @@
 import { BRAIN_MAPS, brainParametersSchema } from '../../core/brain/parameters.ts'
 import type segmentBrain from '../../native-worker/jobs/segment-brain.ts'
-import type { ChannelSource } from '../../native-worker/segmentation/inputs.ts'
 import type { AddCommand } from '../command.ts'
-import { addChannelOptions, runSegmentation, segmentCommand, type SegmentOptions } from '../segment-command.ts'
+import {
+  addChannelOptions,
+  runSegmentation,
+  segmentCommand,
+  sourceOf,
+  type ChannelOptions,
+  type SegmentOptions,
+} from '../segment-command.ts'
 
-interface Options extends SegmentOptions {
-  channel?: ChannelSource[]
-  mask?: string
+interface Options extends SegmentOptions, ChannelOptions {
   model?: string
 }
 
@@ -17,7 +21,7 @@ const addSegmentBrain: AddCommand = ({ segment }) =>
     .action(async (image: string, options: Options) => {
       await runSegmentation<typeof segmentBrain>('segment-brain', image, options, {
         channels: options.channel,
-        mask: options.mask === undefined ? undefined : { path: options.mask },
+        mask: sourceOf(options.mask),
         model: options.model,
         parameters: brainParametersSchema.parse(options),
       })

@@ -2,7 +2,7 @@ import { Option } from 'commander'
 import { KNEE_MAPS, kneeParameters } from '../../core/knee/parameters.ts'
 import type segmentKnee from '../../native-worker/jobs/segment-knee.ts'
 import type { AddCommand } from '../command.ts'
-import { runSegmentation, segmentCommand, type SegmentOptions } from '../segment-command.ts'
+import { runSegmentation, segmentCommand, sourceOf, type SegmentOptions } from '../segment-command.ts'
 import { printTable } from '../terminal.ts'
 
 interface Options extends SegmentOptions {
@@ -25,8 +25,8 @@ const addSegmentKnee: AddCommand = ({ segment }) =>
     .action(async (image: string, options: Options) => {
       const { details } = await runSegmentation<typeof segmentKnee>('segment-knee', image, options, {
         parameters: kneeParameters.parse(options),
-        bones: options.bones === undefined ? undefined : { path: options.bones },
-        guide: options.guide === undefined ? undefined : { path: options.guide },
+        bones: sourceOf(options.bones),
+        guide: sourceOf(options.guide),
         model: options.model,
       })
       if (options.json) return

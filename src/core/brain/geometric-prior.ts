@@ -1,6 +1,6 @@
 import { invertCovariance } from '../algebra/cholesky.ts'
 import type { TissueClass } from '../em/classes.ts'
-import { ramp } from '../volume/statistics.ts'
+import { ramp } from '../numbers.ts'
 import { withVoxels, type Volume } from '../volume/volume.ts'
 import type { BrainModel } from './model.ts'
 import { ACTIVE_COUNT, tableReader, type Primitives } from './shift-tables.ts'

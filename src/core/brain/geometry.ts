@@ -3,11 +3,11 @@ import type { EmFit } from '../em/fit.ts'
 import { distanceMm } from '../filters/distance.ts'
 import { smooth } from '../filters/gaussian.ts'
 import { resize } from '../filters/resize.ts'
+import { ramp } from '../numbers.ts'
 import { spacingMm, voxelCount, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import type { PreparedBrain } from './prepare.ts'
 import { BOX_REACH } from './surface.ts'
 import { CSF, WHITE } from './tissues.ts'
-import { ramp } from '../volume/statistics.ts'
 import { findVentricles } from './ventricles.ts'
 
 /** What a first, intensity-only fit says of a brain's shape, on the coarse grid of its surface. */

@@ -1,5 +1,5 @@
 import type { Measurement } from '../metrics/measurements.ts'
-import { quantile } from '../volume/statistics.ts'
+import { median } from '../volume/statistics.ts'
 import type { Outcome, ReviewedSubject, SubjectOutcome } from './outcome.ts'
 
 interface Doubt {
@@ -28,12 +28,9 @@ const FIGURES = [
 
 function spreadOf(values: number[]): Spread | undefined {
   if (values.length < SMALLEST_COHORT) return undefined
-  const medianOf = (all: number[]): number => quantile(Float64Array.from(all).sort(), 0.5)
-  const median = medianOf(values)
-  return {
-    median,
-    deviation: Math.max(1.4826 * medianOf(values.map((value) => Math.abs(value - median))), LEAST_DEVIATION * median),
-  }
+  const middle = median(values)
+  const spread = 1.4826 * median(values.map((value) => Math.abs(value - middle)))
+  return { median: middle, deviation: Math.max(spread, LEAST_DEVIATION * middle) }
 }
 
 /**

@@ -1,10 +1,10 @@
 import type { Compute } from '../compute/compute.ts'
 import { connectedComponents } from '../filters/components.ts'
-import { distanceMm } from '../filters/distance.ts'
+import { signedDistanceMm } from '../filters/distance.ts'
 import { crop, paste } from '../volume/box.ts'
 import { sampleLinear } from '../volume/resample.ts'
 import { add, perAxis, scale, subtract, type Axis, type Vec3 } from '../volume/vector.ts'
-import { indexOfOffset, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import { indexOfOffset, withVoxels, type Mask } from '../volume/volume.ts'
 
 /** Stands for "no edge in sight", where infinity would turn a blend into NaN. */
 const FAR_MM = 1e4
@@ -31,7 +31,12 @@ export function fillBetweenSlices(compute: Compute, mask: Mask, axis: Axis): Mas
 
 /** The shape a fraction t of the way from a to b: where (1 - t) d_a(x - t s) + t d_b(x + (1 - t) s) < 0. */
 function blend(compute: Compute, a: Mask, b: Mask): (t: number) => Mask {
-  const [fromA, fromB] = [signedDistanceMm(compute, a), signedDistanceMm(compute, b)]
+  const [fromA, fromB] = [a, b].map((slice) =>
+    withVoxels(
+      slice,
+      compute.scratch(() => signedDistanceMm(compute, slice, FAR_MM).voxels.slice()),
+    ),
+  )
   // One shape slides to the other's centre. Several that overlap stay put, since their common centre means nothing.
   const overlap = a.voxels.some((value, offset) => value & b.voxels[offset])
   const single = [a, b].every((slice) => connectedComponents(slice, true).sizes.length === 2)
@@ -46,17 +51,6 @@ function blend(compute: Compute, a: Mask, b: Mask): (t: number) => Mask {
         return Number(u * first + t * sampleLinear(fromB, x + u * sx, y + u * sy, z + u * sz, FAR_MM) < 0)
       }),
     )
-}
-
-function signedDistanceMm(compute: Compute, mask: Mask): Volume<Float32Array> {
-  return compute.scratch(() => {
-    const inwards = distanceMm(compute, mask, { to: 'outside' }).voxels
-    const outwards = distanceMm(compute, mask).voxels
-    return withVoxels(
-      mask,
-      outwards.map((value, offset) => value - Math.min(inwards[offset], FAR_MM)),
-    )
-  })
 }
 
 function centre(mask: Mask): Vec3 {

@@ -1,6 +1,6 @@
 import { reversed, type Edit } from './stroke.ts'
 
-export const UNDO_STEPS = 200
+const UNDO_STEPS = 200
 
 /** `undo` and `redo` return the edit to apply. */
 export class History {

@@ -2,6 +2,7 @@ import type { Compute } from '../compute/compute.ts'
 import { connectedComponents, fillHoles } from '../filters/components.ts'
 import { smooth } from '../filters/gaussian.ts'
 import { dilate, erode } from '../filters/morphology.ts'
+import { indexOfLargest } from '../numbers.ts'
 import { invert, transformPoint } from '../volume/affine.ts'
 import { maskAbove } from '../volume/labels.ts'
 import { offsetAt } from '../volume/planes.ts'
@@ -30,7 +31,7 @@ export function operate(compute: Compute, mask: Mask, operation: Operation): Mas
     const chosen =
       'pointLps' in operation
         ? ids[offsetAt(mask, transformPoint(invert(mask.voxelToLps), operation.pointLps)) ?? -1]
-        : sizes.reduce((best, size, id) => (size > sizes[best] ? id : best), 0)
+        : indexOfLargest(sizes)
     if (!chosen) return mask
     keep = sizes.map((_, id) => (id === chosen) !== (operation.kind === 'remove-island'))
   }

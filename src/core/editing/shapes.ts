@@ -1,4 +1,5 @@
 import { connectedComponents } from '../filters/components.ts'
+import { clamp } from '../numbers.ts'
 import { invert, transformPoint, transformVector } from '../volume/affine.ts'
 import { maskOfLabels, type LabelVoxels } from '../volume/labels.ts'
 import { offsetAt, readSlice, sliceSteps, sliceToVoxel, type Plane } from '../volume/planes.ts'
@@ -30,7 +31,7 @@ export function brushShape(grid: Grid, from: Vec3, to: Vec3, radiusMm: number, f
         const row = dot(strides(grid), [0, j, k])
         let [x, y, z] = transformVector(grid.voxelToLps, subtract([first[0], j, k], from))
         for (let i = first[0]; i <= last[0]; i++, x += dx, y += dy, z += dz) {
-          const t = Math.max(0, Math.min(1, (x * px + y * py + z * pz) / lengthSquared))
+          const t = clamp((x * px + y * py + z * pz) / lengthSquared, 0, 1)
           if ((x - t * px) ** 2 + (y - t * py) ** 2 + (z - t * pz) ** 2 <= radiusMm ** 2) visit(row + i)
         }
       }

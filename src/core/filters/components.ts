@@ -1,3 +1,4 @@
+import { indexOfLargest } from '../numbers.ts'
 import { maskOfLabels } from '../volume/labels.ts'
 import { AXES } from '../volume/vector.ts'
 import { indexOfOffset, withVoxels, type Mask } from '../volume/volume.ts'
@@ -61,7 +62,7 @@ export function connectedComponents({ dimensions: [nx, ny, nz], voxels }: Mask, 
 
 export function largestComponent(mask: Mask): Mask {
   const { ids, sizes } = connectedComponents(mask)
-  const largest = sizes.reduce((best, size, id) => (size > sizes[best] ? id : best), 0)
+  const largest = indexOfLargest(sizes)
   const voxels = new Uint8Array(ids.length)
   if (largest > 0) for (let offset = 0; offset < ids.length; offset++) if (ids[offset] === largest) voxels[offset] = 1
   return withVoxels(mask, voxels)

@@ -31,3 +31,14 @@ export function distanceMm(compute: Compute, mask: Mask, options: DistanceOption
   })
   return withVoxels(mask, squared)
 }
+
+/** To the nearest voxel on the other side: negative inside, and there no further than `deepestMm`. */
+export function signedDistanceMm(compute: Compute, mask: Mask, deepestMm: number): Volume<Float32Array> {
+  const result = distanceMm(compute, mask)
+  compute.scratch(() => {
+    const { voxels } = result
+    const inwards = distanceMm(compute, mask, { to: 'outside' }).voxels
+    for (let offset = 0; offset < voxels.length; offset++) voxels[offset] -= Math.min(inwards[offset], deepestMm)
+  })
+  return result
+}

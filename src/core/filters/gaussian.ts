@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { convolveRows } from '../kernels/convolve.wasm.ts'
+import { sum } from '../numbers.ts'
 import { AXES, type Axis, type Vec3 } from '../volume/vector.ts'
 import { spacingMm, voxelCount, withVoxels, type Volume } from '../volume/volume.ts'
 
@@ -37,8 +38,8 @@ export function gaussianWeights(sigmaVoxels: number): number[] {
   const weights = Array.from({ length: 2 * radius + 1 }, (_, tap) =>
     Math.exp(-0.5 * ((tap - radius) / sigmaVoxels) ** 2),
   )
-  const sum = weights.reduce((total, weight) => total + weight)
-  return weights.map((weight) => weight / sum)
+  const total = sum(weights)
+  return weights.map((weight) => weight / total)
 }
 
 /** Gaussian smoothing, with one width or one per voxel axis. `target` may be the volume's own voxels. */

@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts'
 import { quantile } from '../volume/statistics.ts'
 
 const STEPS = 128
@@ -8,8 +9,7 @@ export function otsuThresholds(sorted: Float32Array): [number, number] {
   const edge = (step: number): number => low + ((high - low) * step) / STEPS
   const [counts, sums] = [[0], [0]]
   for (let step = 1, n = 0, sum = 0; step <= STEPS; step++) {
-    for (; n < sorted.length && (step === STEPS || sorted[n] < edge(step)); n++)
-      sum += Math.min(high, Math.max(low, sorted[n]))
+    for (; n < sorted.length && (step === STEPS || sorted[n] < edge(step)); n++) sum += clamp(sorted[n], low, high)
     counts.push(n)
     sums.push(sum)
   }

@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { resizeLines } from '../kernels/resize.wasm.ts'
+import { clamp, sum } from '../numbers.ts'
 import { AXES } from '../volume/vector.ts'
 import { strides, voxelCount, withVoxels, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -45,10 +46,10 @@ function trianglesOf(compute: Compute, sourceLength: number, targetLength: numbe
     const centre = (position + 0.5) * ratio - 0.5
     const first = Math.floor(centre - halfWidth) + 1
     const heights = Array.from({ length: taps }, (_, tap) => Math.max(0, halfWidth - Math.abs(first + tap - centre)))
-    const sum = heights.reduce((total, height) => total + height)
+    const total = sum(heights)
     for (let tap = 0; tap < taps; tap++) {
-      sources[position * taps + tap] = Math.max(0, Math.min(sourceLength - 1, first + tap))
-      weights[position * taps + tap] = heights[tap] / sum
+      sources[position * taps + tap] = clamp(first + tap, 0, sourceLength - 1)
+      weights[position * taps + tap] = heights[tap] / total
     }
   }
   return { sources, weights, taps }

@@ -1,4 +1,5 @@
 import { cholesky, matrixOf, solveCholesky } from '../algebra/cholesky.ts'
+import { indexOfLargest, mean } from '../numbers.ts'
 import { learnClassTable, type ClassTable, type TableAxis } from './class-table.ts'
 import { PRIMITIVES, type Description, type Primitive } from './primitives.ts'
 import { combine, featuresOf, logOdds, type Combination, type GeometricPrior } from './prior.ts'
@@ -55,7 +56,7 @@ export function learnPrior(cases: readonly PriorCase[], reachMm: number): Geomet
   }))
   const merit = ({ explained, primitives }: Combination): number => explained - WORTHWHILE * primitives.length
   const merits = combinations.map(merit)
-  return { reachMm, tables: tablesOf(cases), combinations, chosen: merits.indexOf(Math.max(...merits)) }
+  return { reachMm, tables: tablesOf(cases), combinations, chosen: indexOfLargest(merits) }
 }
 
 function axesOf(cases: readonly PriorCase[], reachMm: number): Record<Primitive, TableAxis[]> {
@@ -94,7 +95,7 @@ function scoreCombination(terms: Float32Array[], truth: Float32Array): Omit<Comb
     weights = weights.map((weight, a) => weight + step[a])
   }
   const predicted = combine(weights, terms, truth.length)
-  const share = truth.reduce((sum, value) => sum + value, 0) / truth.length
+  const share = mean(truth)
   let [loss, baseline, overlap, sizes] = [0, 0, 0, 0]
   for (let n = 0; n < truth.length; n++) {
     loss -= Math.log(1e-9 + (truth[n] ? predicted[n] : 1 - predicted[n]))

@@ -1,11 +1,14 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
+import { followingCorner } from '../mesh/mesh.ts'
+import { goldenFraction } from '../numbers.ts'
 import { nearestVertices } from '../shape/nearest-vertex.ts'
+import { centresLps, transformDirections, transformPoints } from '../shape/points.ts'
 import { THICK_MM } from '../shape/profiles.ts'
-import { diffuse, transformDirections, transformPoints, type Surface } from '../shape/surface.ts'
+import { diffuse, type Surface } from '../shape/surface.ts'
 import type { Affine } from '../volume/affine.ts'
 import { AXES } from '../volume/vector.ts'
-import { spacingMm, type Grid, type Mask } from '../volume/volume.ts'
+import { spacingMm, type Mask } from '../volume/volume.ts'
 import type { Description } from './primitives.ts'
 
 /** A segmented structure, and a surface on it whose vertex v is the same place in every patient. */
@@ -36,7 +39,7 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
     const found = compute.allocate(Int32Array, voxels.length)
     let count = 0
     for (let at = 0; at < voxels.length; at++) {
-      if (voxels[at] > 0 && voxels[at] < reachMm + half && (at * 0.6180339887) % 1 < 1 / every) found[count++] = at
+      if (voxels[at] > 0 && voxels[at] < reachMm + half && goldenFraction(at) < 1 / every) found[count++] = at
     }
     const distances = new Float32Array(count)
     for (let n = 0; n < count; n++) distances[n] = voxels[found[n]] - half
@@ -69,23 +72,12 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
   return { offsets, vertices, description: { distance: [distance], normal, curvature: [curvature], position } }
 }
 
-export function centresLps({ dimensions: [nx, ny], voxelToLps }: Grid, offsets: ArrayLike<number>): Float32Array {
-  const indices = new Float32Array(3 * offsets.length)
-  for (let n = 0; n < offsets.length; n++) {
-    const row = (offsets[n] / nx) | 0
-    indices[3 * n] = offsets[n] - row * nx
-    indices[3 * n + 1] = row % ny
-    indices[3 * n + 2] = (row / ny) | 0
-  }
-  return transformPoints(voxelToLps, indices)
-}
-
 /** Per mm, positive where convex: H = sum (dn . dx) / sum (dx . dx) over the edges around each vertex, smoothed. */
 export function meanCurvatures({ points, normals, triangles }: Surface): Float32Array {
   const sums = new Float32Array((2 * points.length) / 3)
   for (let t = 0; t < triangles.length; t++) {
     const v = triangles[t]
-    const w = triangles[t % 3 === 2 ? t - 2 : t + 1]
+    const w = triangles[followingCorner(t)]
     for (let i = 0; i < 3; i++) {
       const step = points[3 * w + i] - points[3 * v + i]
       sums[2 * v] += step * (normals[3 * w + i] - normals[3 * v + i])

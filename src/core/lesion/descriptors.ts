@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { describeVoxels, interpolateDescriptors } from '../kernels/descriptors.wasm.ts'
+import { clamp } from '../numbers.ts'
 import { AXES } from '../volume/vector.ts'
 import { strides, voxelCount, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -110,7 +111,7 @@ export function interpolate(compute: Compute, field: Volume<Uint8Array>, points:
       const bytes = strides(field)[axis] * DESCRIPTOR_COUNT
       const along = compute.allocate(Int32Array, 3 * length)
       for (let index = 0; index < length; index++) {
-        const position = Math.max(0, Math.min(last, ((index + 0.5) * (last + 1)) / length - 0.5))
+        const position = clamp(((index + 0.5) * (last + 1)) / length - 0.5, 0, last)
         const share = position % 1
         along.set([Math.floor(position) * bytes, share > 0 ? bytes : 0, share * 2 ** 15], 3 * index)
       }

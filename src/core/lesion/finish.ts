@@ -1,6 +1,7 @@
 import type { Compute } from '../compute/compute.ts'
 import { fitEm, potts } from '../em/fit.ts'
 import { resize } from '../filters/resize.ts'
+import { clamp } from '../numbers.ts'
 import { maskAbove } from '../volume/labels.ts'
 import { resampleNearest } from '../volume/resample.ts'
 import { withVoxels, type Grid, type Volume } from '../volume/volume.ts'
@@ -22,7 +23,7 @@ export function automaticThreshold(compute: Compute, scan: PreparedScan, { level
   const peak = compute.scratch(() =>
     resize(compute, lesion, scan.grids[level + 1]).voxels.reduce((a, b) => Math.max(a, b)),
   )
-  return Math.round(100 * Math.max(LOWEST_THRESHOLD, Math.min(HIGHEST_THRESHOLD, peak / 2))) / 100
+  return Math.round(100 * clamp(peak / 2, LOWEST_THRESHOLD, HIGHEST_THRESHOLD)) / 100
 }
 
 /**

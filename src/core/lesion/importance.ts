@@ -1,3 +1,4 @@
+import { sum } from '../numbers.ts'
 import { DESCRIPTOR_COUNT, descriptorNames } from './descriptors.ts'
 import type { FeatureGroup } from './features.ts'
 import type { ModelSummary } from './model.ts'
@@ -12,7 +13,7 @@ export function importanceOf(plan: Plan, gains: readonly Float64Array[]): ModelS
   }
   const shares = new Map<string, number>()
   plan.passes.forEach(({ groups }, pass) => {
-    const total = plan.passes.length * gains[pass].reduce((sum, gain) => sum + gain)
+    const total = plan.passes.length * sum(gains[pass])
     gains[pass].forEach((gain, column) => {
       const group = groups[Math.floor(column / DESCRIPTOR_COUNT)]
       const scaleMm = Number((plan.stepMm * 2 ** group.level).toPrecision(2))

@@ -1,6 +1,6 @@
 import { connectedComponents } from '../filters/components.ts'
 import { transformPoint } from '../volume/affine.ts'
-import { maskAbove, type Label, type LabelMap } from '../volume/labels.ts'
+import { maskAbove, voxelsForLabels, type Label, type LabelMap } from '../volume/labels.ts'
 import { AXES, distance, type Vec3 } from '../volume/vector.ts'
 import {
   indexOfOffset,
@@ -39,7 +39,7 @@ export function findLesions(
   const parts = partsAbove(withVoxels(grid, totalOf(planes)), threshold).filter(
     ({ length }) => 1000 * length * voxelVolumeMl(grid) > minVolumeMm3 - TOLERANCE_MM3,
   )
-  const voxels = new (labels.some(({ value }) => value > 255) ? Uint16Array : Uint8Array)(planes[0].length)
+  const voxels = voxelsForLabels(labels, planes[0].length)
   for (const offsets of parts) {
     for (let n = 0; n < offsets.length; n++) {
       const offset = offsets[n]

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts'
 import { presentLabels, neutralLabel, type Label, type LabelMap } from '../volume/labels.ts'
-import { quantile } from '../volume/statistics.ts'
+import { median } from '../volume/statistics.ts'
 import { DEPTH_GROUP, groupsAt } from './features.ts'
 import type { LesionModel, ModelSummary } from './model.ts'
 import { LESION_LABEL, MAX_CHANNELS, MAX_LABELS } from './parameters.ts'
@@ -43,8 +43,6 @@ export function surveyCase({ labels, mask }: TrainingCase): CaseSurvey {
     labels: labels.labels.filter(({ value }) => present.includes(value)),
   }
 }
-
-const median = (values: number[]): number => quantile(Float64Array.from(values.filter(Number.isFinite)).sort(), 0.5)
 
 /** Chooses resolution, normalisation and features from the size of the lesions. */
 export function planModel(surveys: readonly CaseSurvey[], channels: readonly ChannelFacts[]): Plan {

@@ -1,4 +1,5 @@
 import type { FeatureTable } from '../forest/tree.ts'
+import { sum } from '../numbers.ts'
 import type { Random } from '../random.ts'
 import { compand, DESCRIPTOR_COUNT, expand } from './descriptors.ts'
 import type { FeatureGroup } from './features.ts'
@@ -19,10 +20,10 @@ export function spread(members: ArrayLike<number>, count: number, random: Random
 
 /** About `count` voxels in the classes' own proportions, except that lesion makes up at least `lesionShare`. */
 export function drawSamples(members: number[][], count: number, lesionShare: number, random: Random): Int32Array {
-  const total = members.reduce((sum, { length }) => sum + length, 0)
+  const total = sum(members.map(({ length }) => length))
   const least = lesionShare / (members.length - 1)
   const shares = members.map(({ length }) => (length > 0 ? Math.max(length / total, least) : 0))
-  shares[0] = Math.max(members[0].length / total / 2, 1 - shares.slice(1).reduce((sum, share) => sum + share))
+  shares[0] = Math.max(members[0].length / total / 2, 1 - sum(shares.slice(1)))
   return Int32Array.from(members.flatMap((offsets, k) => spread(offsets, shares[k] * count, random)))
 }
 

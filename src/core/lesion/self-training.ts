@@ -2,6 +2,7 @@ import type { Compute } from '../compute/compute.ts'
 import { growForest } from '../forest/grow.ts'
 import { predictForest } from '../forest/predict.ts'
 import type { FeatureTable, Tree } from '../forest/tree.ts'
+import { clamp } from '../numbers.ts'
 import type { Random } from '../random.ts'
 import { DESCRIPTOR_COUNT } from './descriptors.ts'
 
@@ -33,7 +34,7 @@ export function selfTrain(
   // The voxels of a stroke are so alike that a tree would otherwise fence in just them.
   for (let at = 0; at < first * featureCount; at++) {
     const reach = at % DESCRIPTOR_COUNT === 0 ? JITTER / 2 : JITTER
-    values[at] = Math.max(0, Math.min(255, values[at] + Math.round(reach * (random() - random()))))
+    values[at] = clamp(values[at] + Math.round(reach * (random() - random())), 0, 255)
   }
 
   let trees: Tree[] = []

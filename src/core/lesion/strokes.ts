@@ -3,9 +3,9 @@ import { InputError } from '../errors.ts'
 import { seededRandom, type Random } from '../random.ts'
 import { transformPoint } from '../volume/affine.ts'
 import type { LabelMap } from '../volume/labels.ts'
+import { offsetAt } from '../volume/planes.ts'
 import { indexMap } from '../volume/resample.ts'
-import { AXES } from '../volume/vector.ts'
-import { indexOfOffset, strides, type Grid } from '../volume/volume.ts'
+import { indexOfOffset, type Grid } from '../volume/volume.ts'
 import { featureReader, groupsAt } from './features.ts'
 import { probabilitiesOn } from './finish.ts'
 import { BACKGROUND_STROKE, MAX_LABELS } from './parameters.ts'
@@ -94,10 +94,5 @@ function learn(
 /** The nearest voxels of another grid, for those that lie within it. */
 function moveOffsets(offsets: readonly number[], from: Grid, to: Grid): number[] {
   const map = indexMap(from, to)
-  const steps = strides(to)
-  return offsets.flatMap((offset) => {
-    const index = transformPoint(map, indexOfOffset(from, offset)).map(Math.round)
-    const inside = AXES.every((axis) => index[axis] >= 0 && index[axis] < to.dimensions[axis])
-    return inside ? [index[0] + steps[1] * index[1] + steps[2] * index[2]] : []
-  })
+  return offsets.flatMap((offset) => offsetAt(to, transformPoint(map, indexOfOffset(from, offset))) ?? [])
 }

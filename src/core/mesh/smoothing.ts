@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { addChebyshevTerm } from '../kernels/mesh.wasm.ts'
+import { sum } from '../numbers.ts'
 import type { Vec3 } from '../volume/vector.ts'
 import { followingCorner, listCorners, type Mesh } from './mesh.ts'
 
@@ -19,9 +20,9 @@ function filterWeights(): number[] {
   const gain = (angle: number): number => Math.exp(-(((1 - Math.cos(angle)) / CUT_OFF) ** 2))
   const weights = Array.from(
     { length: TERMS },
-    (_, term) => (term ? 2 : 1) * angles.reduce((sum, angle) => sum + gain(angle) * Math.cos(term * angle), 0),
+    (_, term) => (term ? 2 : 1) * sum(angles.map((angle) => gain(angle) * Math.cos(term * angle))),
   )
-  const total = weights.reduce((sum, weight) => sum + weight)
+  const total = sum(weights)
   return weights.map((weight) => weight / total)
 }
 
@@ -35,7 +36,7 @@ export function smoothMesh(compute: Compute, mesh: Mesh, reach: Vec3): void {
     const neighbours = compute.allocate(Int32Array, mesh.triangles.length)
     listCorners(mesh, firstNeighbour, neighbours)
     for (let at = 0; at < neighbours.length; at++) neighbours[at] = mesh.triangles[followingCorner(neighbours[at])]
-    const [a, b, sum] = [0, 1, 2].map(() => compute.allocate(Float32Array, 4 * vertexCount))
+    const [a, b, series] = [0, 1, 2].map(() => compute.allocate(Float32Array, 4 * vertexCount))
     for (let vertex = 0; vertex < vertexCount; vertex++) {
       for (let axis = 0; axis < 3; axis++) a[4 * vertex + axis] = positions[3 * vertex + axis]
     }
@@ -43,7 +44,7 @@ export function smoothMesh(compute: Compute, mesh: Mesh, reach: Vec3): void {
       compute.run(addChebyshevTerm, Math.ceil(vertexCount / VERTICES_PER_BLOCK), {
         current: term % 2 ? b : a,
         earlier: term % 2 ? a : b,
-        sum,
+        sum: series,
         firstNeighbour,
         neighbours,
         factor: term ? 2 : 1,
@@ -52,7 +53,7 @@ export function smoothMesh(compute: Compute, mesh: Mesh, reach: Vec3): void {
         verticesPerBlock: VERTICES_PER_BLOCK,
       }),
     )
-    shiftTowards(positions, sum, firstWeight, reach)
+    shiftTowards(positions, series, firstWeight, reach)
   })
 }
 

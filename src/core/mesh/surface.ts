@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
+import { clamp } from '../numbers.ts'
 import { determinant, type Affine } from '../volume/affine.ts'
 import { crop } from '../volume/box.ts'
 import { perpendicularGrid } from '../volume/covering.ts'
@@ -56,8 +57,7 @@ function slideToLevel({ positions, inner, outer }: VoxelSurface, grid: Grid, fie
   for (let vertex = 0; vertex < inner.length; vertex++) {
     const share = (level - field[inner[vertex]]) / (field[outer[vertex]] - field[inner[vertex]])
     const step = outer[vertex] - inner[vertex]
-    positions[3 * vertex + steps.indexOf(Math.abs(step))] +=
-      Math.sign(step) * (Math.min(0.98, Math.max(0.02, share)) - 0.5)
+    positions[3 * vertex + steps.indexOf(Math.abs(step))] += Math.sign(step) * (clamp(share, 0.02, 0.98) - 0.5)
   }
 }
 

@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts'
 import type { VoxelSurface } from './marching-cubes.ts'
 import { areaNormals, type Mesh } from './mesh.ts'
 
@@ -48,9 +49,7 @@ export function restoreVolume(surface: VoxelSurface, rowLength: number): void {
   for (let vertex = 0; vertex < vertices.length; vertex++) vertices[vertex] = vertex
   for (let step = 0; step < MAX_STEPS && vertices.length > 0; step++) {
     const { lacking, areas, normals } = measureShells({ positions, triangles }, vertices, shellOf, wanted)
-    const shifts = lacking.map((volume, shell) =>
-      Math.max(-MAX_STEP_VOXELS, Math.min(MAX_STEP_VOXELS, volume / areas[shell])),
-    )
+    const shifts = lacking.map((volume, shell) => clamp(volume / areas[shell], -MAX_STEP_VOXELS, MAX_STEP_VOXELS))
     shiftAlong(positions, normals, vertices, shellOf, shifts)
     const unsettled = Uint8Array.from(lacking, (volume, shell) =>
       Number(Math.abs(volume) > SETTLED * Math.abs(wanted[shell])),

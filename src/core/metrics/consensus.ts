@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts'
 import { crop, uncrop } from '../volume/box.ts'
 import { boxOnGrid } from '../volume/covering.ts'
-import type { Label, LabelMap } from '../volume/labels.ts'
+import { voxelsForLabels, type Label, type LabelMap } from '../volume/labels.ts'
 import { enclose } from '../volume/regions.ts'
 import { resampleNearest } from '../volume/resample.ts'
 import { sameGrid, voxelCount, withVoxels } from '../volume/volume.ts'
@@ -43,7 +43,7 @@ export function findConsensus(maps: SurveyedMap[]): { consensus: LabelMap; label
 
   const { truth, sensitivities } = staple(patterns, maps.length, structures.length + 1)
   const values = truth.map((index) => structures[index - 1]?.value ?? 0)
-  const voxels = new (structures.some(({ value }) => value > 255) ? Uint16Array : Uint8Array)(patternOf.length)
+  const voxels = voxelsForLabels(structures, patternOf.length)
   for (let offset = 0; offset < voxels.length; offset++) voxels[offset] = values[patternOf[offset]]
 
   const columns = maps.map((_, rater) => patterns.map(({ votes }) => votes[rater]))

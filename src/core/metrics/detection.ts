@@ -1,4 +1,5 @@
 import { connectedComponents } from '../filters/components.ts'
+import { sum } from '../numbers.ts'
 import type { Mask } from '../volume/volume.ts'
 import { ratio, type Figures } from './definitions.ts'
 
@@ -6,7 +7,7 @@ function countLesions(mask: Mask, other: Mask): { all: number; touched: number }
   const { ids, sizes } = connectedComponents(mask, true)
   const touched = new Uint8Array(sizes.length)
   for (let offset = 0; offset < ids.length; offset++) touched[ids[offset]] |= other.voxels[offset]
-  return { all: sizes.length - 1, touched: touched.subarray(1).reduce((sum, flag) => sum + flag, 0) }
+  return { all: sizes.length - 1, touched: sum(touched.subarray(1)) }
 }
 
 /** Lesion by lesion, of two masks of 0 and 1 on one grid. */

@@ -1,3 +1,5 @@
+import { indexOfLargest, sum } from '../numbers.ts'
+
 /** A way in which the raters labelled a voxel, as a class for each, and how many voxels they labelled so. */
 export interface VotePattern {
   votes: number[]
@@ -44,20 +46,20 @@ export function staple(patterns: readonly VotePattern[], raters: number, classes
         for (let rater = 0; rater < raters; rater++) sums[cell(rater, truth, votes[rater])] += count * weight
       }),
     )
-    const next = sums.map((sum, at) => sum && sum / totals[Math.floor(at / classes) % classes])
+    const next = sums.map((votes, at) => votes && votes / totals[Math.floor(at / classes) % classes])
     change = next.reduce((most, value, at) => Math.max(most, Math.abs(value - theta[at])), 0)
     theta = next
     weights = patterns.map(({ votes }) => {
       const joint = prior.map((share, truth) =>
         votes.reduce((product, vote, rater) => product * next[cell(rater, truth, vote)], share),
       )
-      const total = joint.reduce((sum, value) => sum + value)
+      const total = sum(joint)
       return joint.map((value) => value / total)
     })
   }
 
   return {
-    truth: weights.map((shares) => shares.indexOf(Math.max(...shares))),
+    truth: weights.map((shares) => indexOfLargest(shares)),
     sensitivities: Array.from({ length: raters }, (_, rater) =>
       Array.from({ length: classes }, (_, truth) => theta[cell(rater, truth, truth)]),
     ),

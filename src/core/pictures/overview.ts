@@ -1,6 +1,7 @@
 import type { SurveyedMap } from '../metrics/alignment.ts'
 import { pairLabels } from '../metrics/pairing.ts'
 import { pairOfValue, sliceAxis } from '../metrics/slices.ts'
+import { sum } from '../numbers.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import { boxOnGrid } from '../volume/covering.ts'
 import type { Label, LabelMap } from '../volume/labels.ts'
@@ -54,7 +55,7 @@ export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewO
     const scores = Array.from(regions, ([value, { voxels }]) =>
       reference ? voxels * Number(value > 1) : voxels ** 0.25,
     )
-    return scores.reduce((sum, score) => sum + score, 0)
+    return sum(scores)
   }
 
   const planes = PLANES.filter(({ across, down }) => canonical.dimensions[across] > 1 && canonical.dimensions[down] > 1)

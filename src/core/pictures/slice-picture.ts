@@ -1,3 +1,4 @@
+import { ramp } from '../numbers.ts'
 import { compose } from '../volume/affine.ts'
 import type { Box } from '../volume/box.ts'
 import { channelsOf } from '../volume/colour.ts'
@@ -58,7 +59,7 @@ export function drawSlice(image: Volume, [black, white]: readonly number[], map:
   const colours = new Map(map.labels.map(({ value, colour }) => [value, channelsOf(colour)]))
   const rgb = new Uint8ClampedArray(3 * values.length)
   for (let at = 0; at < values.length; at++) {
-    const grey = Math.min(255, Math.max(0, (255 * (values[at] - black)) / (white - black) || 0))
+    const grey = 255 * ramp(values[at], black, white) || 0
     const label = labels[at]
     const colour = colours.get(label)
     const inner =

@@ -1,21 +1,11 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
 import { scaling } from '../volume/affine.ts'
-import { perAxis, type Vec3 } from '../volume/vector.ts'
+import { perAxis } from '../volume/vector.ts'
 import { voxelCount } from '../volume/volume.ts'
+import { boundsOf } from './points.ts'
 
 const CELL_MM = 1
-
-/** The smallest and largest coordinates of some points, widened by a margin. */
-export function boundsOf(points: Float32Array, margin = 0): { low: Vec3; high: Vec3 } {
-  const low = [Infinity, Infinity, Infinity]
-  const high = [-Infinity, -Infinity, -Infinity]
-  for (let i = 0; i < points.length; i++) {
-    low[i % 3] = Math.min(low[i % 3], points[i])
-    high[i % 3] = Math.max(high[i % 3], points[i])
-  }
-  return { low: perAxis((axis) => low[axis] - margin), high: perAxis((axis) => high[axis] + margin) }
-}
 
 /** For each of `queries`, the nearest of `points` to within a millimetre, through one distance transform. */
 export function nearestVertices(compute: Compute, points: Float32Array, queries: Float32Array): Int32Array {

@@ -2,7 +2,8 @@ import { invert } from '../volume/affine.ts'
 import { sampleLinear } from '../volume/resample.ts'
 import { dot, normalise } from '../volume/vector.ts'
 import { spacingMm, type Grid, type Volume } from '../volume/volume.ts'
-import { pointAt, transformPoints, transformVectors, type OrientedPoints } from './surface.ts'
+import { pointAt, transformPoints, transformVectors } from './points.ts'
+import type { OrientedPoints } from './surface.ts'
 
 /** Evenly spaced places along a normal, negative inside the bone. */
 export interface Ruler {

@@ -1,6 +1,8 @@
+import { clamp } from '../numbers.ts'
 import { invert } from '../volume/affine.ts'
 import type { Mask } from '../volume/volume.ts'
-import { transformPoints, type Surface } from './surface.ts'
+import { transformPoints } from './points.ts'
+import type { Surface } from './surface.ts'
 
 /** Keeps rows from passing exactly through a vertex or an edge, where they would be counted twice. */
 const NUDGE = [0.000137, 0.000271]
@@ -24,7 +26,7 @@ export function fillSurface({ points, triangles }: Surface, target: Mask, value:
         const v = (at[c + 1] - y) * (at[a + 2] - z) - (at[c + 2] - z) * (at[a + 1] - y)
         const w = (at[a + 1] - y) * (at[b + 2] - z) - (at[a + 2] - z) * (at[b + 1] - y)
         if (!(u * v > 0 && u * w > 0)) continue
-        const first = Math.max(0, Math.min(nx, Math.ceil((u * at[a] + v * at[b] + w * at[c]) / (u + v + w))))
+        const first = clamp(Math.ceil((u * at[a] + v * at[b] + w * at[c]) / (u + v + w)), 0, nx)
         const row = crossings.get(j + ny * k) ?? []
         if (row.push(2 * first + Number(u > 0)) === 1) crossings.set(j + ny * k, row)
       }

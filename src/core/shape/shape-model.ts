@@ -1,15 +1,8 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
 import { compose, invert, rotation, scaling, transformPoint, type Affine } from '../volume/affine.ts'
 import { add, subtract, type Vec3 } from '../volume/vector.ts'
-import {
-  pickRows,
-  orientedSurface,
-  transformDirections,
-  transformPoints,
-  transformVectors,
-  type OrientedPoints,
-  type Surface,
-} from './surface.ts'
+import { pickRows, transformDirections, transformPoints, transformVectors } from './points.ts'
+import { orientedSurface, type OrientedPoints, type Surface } from './surface.ts'
 
 /**
  * A bone's shapes, x = mean + sum_m b_m mode_m with b ~ N(0, I). All three bones share one frame, that of a mean right

@@ -1,6 +1,4 @@
-import { areaNormals, meshVolumeMl } from '../mesh/mesh.ts'
-import type { Affine } from '../volume/affine.ts'
-import type { Vec3 } from '../volume/vector.ts'
+import { areaNormals, followingCorner, meshVolumeMl } from '../mesh/mesh.ts'
 
 /** Points with unit normals that point out of the bone, as x, y, z triples. */
 export interface OrientedPoints {
@@ -15,12 +13,6 @@ export interface Surface extends OrientedPoints {
   areas: Float32Array
 }
 
-export const pointAt = (points: ArrayLike<number>, vertex: number): Vec3 => [
-  points[3 * vertex],
-  points[3 * vertex + 1],
-  points[3 * vertex + 2],
-]
-
 export function orientedSurface(points: Float32Array, triangles: Uint32Array): Surface {
   const mesh = { positions: points, triangles }
   const normals = areaNormals(mesh)
@@ -32,38 +24,6 @@ export function orientedSurface(points: Float32Array, triangles: Uint32Array): S
     for (let i = 3 * v; i < 3 * v + 3; i++) normals[i] *= outwards / (length || 1)
   }
   return { points, normals, triangles, areas }
-}
-
-export function transformPoints({ axes: [a, b, c], origin }: Affine, points: Float32Array): Float32Array {
-  const result = new Float32Array(points.length)
-  for (let p = 0; p < points.length; p += 3) {
-    for (let i = 0; i < 3; i++)
-      result[p + i] = origin[i] + a[i] * points[p] + b[i] * points[p + 1] + c[i] * points[p + 2]
-  }
-  return result
-}
-
-export function transformVectors(affine: Affine, vectors: Float32Array): Float32Array {
-  return transformPoints({ axes: affine.axes, origin: [0, 0, 0] }, vectors)
-}
-
-/** Directions as an affine turns them, with unit length again. */
-export function transformDirections(affine: Affine, directions: Float32Array): Float32Array {
-  const turned = transformVectors(affine, directions)
-  for (let p = 0; p < turned.length; p += 3) {
-    const length = Math.sqrt(turned[p] ** 2 + turned[p + 1] ** 2 + turned[p + 2] ** 2) || 1
-    for (let i = p; i < p + 3; i++) turned[i] /= length
-  }
-  return turned
-}
-
-/** The rows of `values`, each `width` long, that belong to the given vertices. */
-export function pickRows(values: Float32Array, vertices: ArrayLike<number>, width = 3): Float32Array {
-  const rows = new Float32Array(vertices.length * width)
-  for (let n = 0; n < vertices.length; n++) {
-    for (let i = 0; i < width; i++) rows[n * width + i] = values[vertices[n] * width + i]
-  }
-  return rows
 }
 
 /** The neighbours of vertex v are `vertices[starts[v]]` up to `vertices[starts[v + 1]]`. */
@@ -79,7 +39,7 @@ export function neighboursOf(triangles: Uint32Array): Neighbours {
   if (known) return known
   // On a closed surface, each edge is walked once in each direction.
   const lists: number[][] = []
-  for (let t = 0; t < triangles.length; t++) (lists[triangles[t]] ??= []).push(triangles[t % 3 === 2 ? t - 2 : t + 1])
+  for (let t = 0; t < triangles.length; t++) (lists[triangles[t]] ??= []).push(triangles[followingCorner(t)])
   const starts = new Int32Array(lists.length + 1)
   for (const [v, list] of lists.entries()) starts[v + 1] = starts[v] + list.length
   const neighbours = { starts, vertices: Int32Array.from(lists.flat()) }

@@ -33,6 +33,11 @@ export function neutralLabel(value: number): Label {
   return { value, name: `Label ${value}`, colour: NEUTRAL_COLOURS[(value - 1) % NEUTRAL_COLOURS.length] }
 }
 
+/** Background, in the smallest type that has room for the labels. */
+export function voxelsForLabels(labels: readonly Label[], length: number): LabelVoxels {
+  return labels.some(({ value }) => value > 255) ? new Uint16Array(length) : new Uint8Array(length)
+}
+
 /** The number of voxels with each value. */
 export function labelCounts(voxels: LabelVoxels): Uint32Array {
   const counts = new Uint32Array(256 ** voxels.BYTES_PER_ELEMENT)

@@ -10,7 +10,8 @@ const PERMUTATIONS: (readonly [Axis, Axis, Axis])[] = [
   [2, 0, 1],
   [2, 1, 0],
 ]
-const LETTERS = ['RL', 'AP', 'IS']
+/** Per axis of the patient, the way against it and the way along it. */
+export const DIRECTION_LETTERS = ['RL', 'AP', 'IS']
 
 /** For x, y and z, the voxel axis that runs most nearly along it. Each is used once, even at 45 degrees. */
 export function nearestVoxelAxes({ voxelToLps }: Grid): readonly [Axis, Axis, Axis] {
@@ -25,7 +26,7 @@ export function orientationCode(grid: Grid): string {
   const nearest = nearestVoxelAxes(grid)
   return AXES.map((axis) => {
     const world = nearest.indexOf(axis)
-    return LETTERS[world][Number(grid.voxelToLps.axes[axis][world] > 0)]
+    return DIRECTION_LETTERS[world][Number(grid.voxelToLps.axes[axis][world] > 0)]
   }).join('')
 }
 

@@ -1,9 +1,9 @@
 import { compose, IDENTITY, type Affine } from './affine.ts'
-import { nearestVoxelAxes } from './orientation.ts'
+import { DIRECTION_LETTERS, nearestVoxelAxes } from './orientation.ts'
 import { AXES, dot, normalise, perAxis, scale, type Axis, type Vec3 } from './vector.ts'
 import { emptyLike, spacingMm, strides, withVoxels, type Grid, type Volume, type Voxels } from './volume.ts'
 
-export const PLANE_NAMES = ['axial', 'sagittal', 'coronal'] as const
+const PLANE_NAMES = ['axial', 'sagittal', 'coronal'] as const
 export type PlaneName = (typeof PLANE_NAMES)[number]
 
 /** A way of cutting a grid along its own voxel axes, so that an oblique scan is never resliced. */
@@ -90,7 +90,7 @@ export function directionLetters(directionLps: Vec3): string {
   const unit = normalise(directionLps)
   return AXES.filter((axis) => Math.abs(unit[axis]) > NAMED_COMPONENT)
     .sort((a, b) => Math.abs(unit[b]) - Math.abs(unit[a]))
-    .map((axis) => ['RL', 'AP', 'IS'][axis][Number(unit[axis] > 0)])
+    .map((axis) => DIRECTION_LETTERS[axis][Number(unit[axis] > 0)])
     .join('')
 }
 

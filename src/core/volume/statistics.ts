@@ -1,8 +1,15 @@
+import { goldenFraction } from '../numbers.ts'
+
 /** The quantile `fraction` (0 to 1) of ascending values, interpolated linearly. NaN if there are none. */
 export function quantile(sorted: ArrayLike<number>, fraction: number): number {
   const position = fraction * (sorted.length - 1)
   const below = Math.floor(position)
   return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below])
+}
+
+/** Of the finite values. */
+export function median(values: ArrayLike<number>): number {
+  return quantile(Float64Array.from(values).filter(Number.isFinite).sort(), 0.5)
 }
 
 /** The finite values, inside `mask` if there is one, among about `size` evenly scattered voxels, in ascending order. */
@@ -12,14 +19,8 @@ export function sortedSample(voxels: ArrayLike<number>, mask?: ArrayLike<number>
   const sample = new Float32Array(count)
   let kept = 0
   for (let n = 0; n < count; n++) {
-    // The golden-ratio jitter keeps the step from locking on to the length of a row.
-    const offset = Math.floor((n + ((n * 0.6180339887) % 1)) * step)
+    const offset = Math.floor((n + goldenFraction(n)) * step)
     if (Number.isFinite(voxels[offset]) && (!mask || mask[offset] !== 0)) sample[kept++] = voxels[offset]
   }
   return sample.subarray(0, kept).sort()
-}
-
-/** 0 up to `low`, 1 from `high` on, and linear between. */
-export function ramp(value: number, low: number, high: number): number {
-  return Math.max(0, Math.min(1, (value - low) / (high - low)))
 }

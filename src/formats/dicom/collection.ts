@@ -1,3 +1,4 @@
+import { inNaturalOrder } from '../../core/natural-order.ts'
 import type { Grid } from '../../core/volume/volume.ts'
 import type { InputFile } from '../input/file.ts'
 import { NotAnImage } from '../input/reasons.ts'
@@ -9,7 +10,7 @@ import { parseDicomFile, type DicomFile } from './parse.ts'
 import { pixelElement } from './pixels.ts'
 import { bestReferenced } from './references.ts'
 import { slicesOf, type Slice } from './slices.ts'
-import { byNumbers, noteMixedOrientations, stacksOf, type Stack } from './stacks.ts'
+import { noteMixedOrientations, stacksOf, type Stack } from './stacks.ts'
 import { isImageClass, kindWithoutImage, SOP_CLASS } from './uids.ts'
 import { loadStack } from './volume.ts'
 
@@ -76,7 +77,7 @@ export class DicomCollection {
 
   scans(): FoundScan[] {
     const stacks = [...this.#series.values()]
-      .sort(({ headers: a }, { headers: b }) => byNumbers(listingKey(a), listingKey(b)))
+      .sort(({ headers: a }, { headers: b }) => inNaturalOrder(listingKey(a), listingKey(b)))
       .flatMap((series) => stacksOf(series.slices.flat(), series.modality).map((stack) => ({ series, stack })))
     for (const [uid, siblings] of Map.groupBy(stacks, ({ series }) => series.headers.seriesUid)) {
       if (uid) noteMixedOrientations(siblings.map(({ stack }) => stack))

@@ -30,3 +30,11 @@ export function readHeaders(attributes: Attributes): DicomHeaders {
 export function seriesName({ seriesNumber }: DicomHeaders): string {
   return /^\d{1,12}$/.test(seriesNumber) ? `series-${Number(seriesNumber)}` : 'series'
 }
+
+export function isoDate(dicomDate: string): string {
+  return dicomDate.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3')
+}
+
+export function sideOfLaterality(laterality?: string): 'left' | 'right' | undefined {
+  return laterality === 'L' ? 'left' : laterality === 'R' ? 'right' : undefined
+}

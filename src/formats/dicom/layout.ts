@@ -3,7 +3,7 @@ import { scale, subtract, type Vec3 } from '../../core/volume/vector.ts'
 import { spacingMm, type Grid } from '../../core/volume/volume.ts'
 import { directionsOf, gridOfPlanes } from './plane.ts'
 import type { Slice } from './slices.ts'
-import { finestStep, gapsIn, isEven, latticeStep, median, stepsOf, toleranceMm } from './spacing.ts'
+import { finestStep, gapsIn, isEven, latticeStep, lowerMedian, stepsOf, toleranceMm } from './spacing.ts'
 
 /** Smaller sideways shifts, and smaller angles, come from rounded positions and directions. */
 const ROUNDING_MM = 0.1
@@ -93,7 +93,7 @@ function resampledLayout(slices: readonly Slice[], base: Grid, offsets: Vec3[]):
   })
 
   const steps = stepsOf(depths)
-  const usualMm = median(steps)
+  const usualMm = lowerMedian(steps)
   const sizes = distinctSteps(steps.filter((_, index) => !gaps.has(index)))
   return {
     grid: {

@@ -1,5 +1,6 @@
 import dicomParser, { type Element } from 'dicom-parser'
 import { InputError } from '../../core/errors.ts'
+import { clamp } from '../../core/numbers.ts'
 import { IDENTITY } from '../../core/volume/affine.ts'
 import { cached, type InputFile } from '../input/file.ts'
 import { CUT_SHORT } from '../input/inflate.ts'
@@ -165,5 +166,5 @@ function greyPalette(file: Attributes): ((indices: Samples) => Float32Array) | u
   if (red.length < length) throw new InputError('its colour palette is missing or segmented, which is not supported')
   const shift = [red, green, blue].some((table) => table.some((value) => value > 255)) ? 8 : 0
   const grey = Float32Array.from({ length }, (_, at) => luma(red[at] >> shift, green[at] >> shift, blue[at] >> shift))
-  return (indices) => new Float32Array(indices).map((index) => grey[Math.min(Math.max(index - first, 0), length - 1)])
+  return (indices) => new Float32Array(indices).map((index) => grey[clamp(index - first, 0, length - 1)])
 }

@@ -9,10 +9,12 @@ export const stepsOf = (depths: Depths): number[] => depths.slice(1).map((depth,
 /** How far a slice may be from its place on a grid: scanners round their positions. */
 export const toleranceMm = (stepMm: number): number => Math.max(stepMm / 100, Math.min(0.1, stepMm / 10))
 
-export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1]
+/** Always one of the values: the mean of two steps would be no step of the scan. */
+export const lowerMedian = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[(values.length - 1) >> 1]
 
 /** The step near `roughMm` of which every distance from the first slice is a multiple, if there is one. */
-export function latticeStep(depths: Depths, roughMm: number = median(stepsOf(depths))): number | undefined {
+export function latticeStep(depths: Depths, roughMm: number = lowerMedian(stepsOf(depths))): number | undefined {
   const indices = [0]
   for (const step of stepsOf(depths)) indices.push(indices.at(-1)! + Math.max(1, Math.round(step / roughMm)))
   const stepMm = (depths.at(-1)! - depths[0]) / indices.at(-1)!
@@ -36,9 +38,9 @@ export function gapsIn(
   numbers: number[] = [],
 ): Set<number> {
   const steps = stepsOf(depths)
-  const usual = median(steps)
+  const usual = lowerMedian(steps)
   const thicknessAt = (index: number): number => Math.max(thicknessesMm[index] ?? 0, thicknessesMm[index + 1] ?? 0)
-  const usualThickness = median(steps.flatMap((step, index) => (step <= usual ? [thicknessAt(index)] : [])))
+  const usualThickness = lowerMedian(steps.flatMap((step, index) => (step <= usual ? [thicknessAt(index)] : [])))
   const counted = stepsOf(numbers).map(Math.abs)
   const skipsNumbers = (index: number): boolean =>
     counted[index] > 1 && counted[index] === Math.round(steps[index] / usual)
@@ -56,7 +58,8 @@ export function gapsIn(
 export function finestStep(depths: Depths): number {
   const steps = stepsOf(depths).sort((a, b) => a - b)
   return (
-    steps.find((step, index) => steps[index + 1] - step <= toleranceMm(step)) ?? Math.max(steps[0], median(steps) / 4)
+    steps.find((step, index) => steps[index + 1] - step <= toleranceMm(step)) ??
+    Math.max(steps[0], lowerMedian(steps) / 4)
   )
 }
 

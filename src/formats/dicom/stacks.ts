@@ -1,7 +1,9 @@
+import { inNaturalOrder } from '../../core/natural-order.ts'
+import { clamp } from '../../core/numbers.ts'
 import { dot } from '../../core/volume/vector.ts'
 import { alike, directionsOf } from './plane.ts'
 import type { Slice, Traits } from './slices.ts'
-import { groupByDepth, isEven, latticeStep, median, SAME_PLACE_MM } from './spacing.ts'
+import { groupByDepth, isEven, latticeStep, lowerMedian, SAME_PLACE_MM } from './spacing.ts'
 
 /** The slices of one 3D volume. */
 export interface Stack {
@@ -34,9 +36,6 @@ const RAGGED =
   'Some places have fewer images than others, and only their order tells the repeats apart: they may be mixed up.'
 const STACKED_WITHOUT_POSITIONS = ['CT', 'MR', 'PT']
 
-/** Orders text with the numbers in it by their value. */
-export const byNumbers = new Intl.Collator('en', { numeric: true }).compare
-
 /** Splits a series into volumes: by orientation and size, then wherever several slices claim one place. */
 export function stacksOf(series: Slice[], modality: string): Stack[] {
   const ordered = series.toSorted(inTime)
@@ -52,8 +51,7 @@ export function stacksOf(series: Slice[], modality: string): Stack[] {
   const parts = [
     ...groups.map((group) => {
       const localiser =
-        group[0].traits.type.includes('LOCALIZER') ||
-        (groups.length > 1 && group.length <= Math.max(1, Math.min(3, largest / 4)))
+        group[0].traits.type.includes('LOCALIZER') || (groups.length > 1 && group.length <= clamp(largest / 4, 1, 3))
       return split(group).map((stack) => ({ ...stack, localiser }))
     }),
     ...[...loose.values()].map((slices) => [plainStack(slices)]),
@@ -78,7 +76,7 @@ function sameLayout(a: Slice, b: Slice): boolean {
 
 function inTime(a: Slice, b: Slice): number {
   const at = a.order.findIndex((value, index) => value !== b.order[index])
-  return at >= 0 ? a.order[at] - b.order[at] : byNumbers(a.image.sopInstanceUid, b.image.sopInstanceUid)
+  return at >= 0 ? a.order[at] - b.order[at] : inNaturalOrder(a.image.sopInstanceUid, b.image.sopInstanceUid)
 }
 
 function groupAlike(slices: Slice[]): Slice[][] {
@@ -148,7 +146,8 @@ function splitByOrder(places: Slice[][], deepest: number): Stack[] {
 function areVolumes(groups: number[][], places: number, deepest: number, irregular: boolean): boolean {
   const largest = groups.reduce((a, b) => (b.length > a.length ? b : a))
   const overlap = groups.every(
-    (depths) => median(depths) > largest[0] - SAME_PLACE_MM && median(depths) < largest.at(-1)! + SAME_PLACE_MM,
+    (depths) =>
+      lowerMedian(depths) > largest[0] - SAME_PLACE_MM && lowerMedian(depths) < largest.at(-1)! + SAME_PLACE_MM,
   )
   const repeated = groups.length <= deepest && largest.length >= (2 / 3) * places
   const shifted = irregular && groups.every((depths) => depths.length > 2 && isEven(depths))

@@ -1,10 +1,6 @@
 const STORAGE = '1.2.840.10008.5.1.4.1.1'
 
 export const SOP_CLASS = {
-  ct: `${STORAGE}.2`,
-  mr: `${STORAGE}.4`,
-  enhancedMr: `${STORAGE}.4.1`,
-  secondaryCapture: `${STORAGE}.7`,
   segmentation: `${STORAGE}.66.4`,
   labelMapSegmentation: `${STORAGE}.66.7`,
   rtStructureSet: `${STORAGE}.481.3`,

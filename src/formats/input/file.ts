@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { basename, dirname, join, posix, win32 } from 'node:path'
 import { InputError } from '../../core/errors.ts'
+import { clamp } from '../../core/numbers.ts'
 import { checkBytes } from '../limits.ts'
 
 /** A file on a disk or in an archive. */
@@ -22,7 +23,7 @@ export function diskFile(path: string, size: number = statSync(path).size): Inpu
     size,
     // Synchronous calls read thousands of small files several times faster than the thread pool does.
     async read(start = 0, length = Infinity) {
-      const wanted = Math.max(0, Math.min(length, size - start))
+      const wanted = clamp(size - start, 0, length)
       checkBytes(wanted)
       const bytes = Buffer.allocUnsafeSlow(wanted)
       const descriptor = openSync(path, 'r')

@@ -5,7 +5,8 @@ import type { SkippedFile } from '../scan.ts'
 import { diskFile, type InputFile } from './file.ts'
 import { skippedFor } from './reasons.ts'
 
-export const naturalOrder = (a: string, b: string): number => a.length - b.length || (a < b ? -1 : Number(a > b))
+/** Puts IM2 before IM10, without a collator's cost. */
+const shortestFirst = (a: string, b: string): number => a.length - b.length || (a < b ? -1 : Number(a > b))
 
 /** Files and folders that operating systems and version control leave beside the user's own. */
 export const CLUTTER = /^(\._.*|\.DS_Store|\.git|\.Trash.*|__MACOSX|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN)$/i
@@ -23,7 +24,7 @@ export function listFolder(root: string, skipped: SkippedFile[]): InputFile[] {
       else if (!status.isDirectory()) skipped.push({ path, reason: 'is not an ordinary file' })
       else if (!visited.has(identity)) {
         visited.add(identity)
-        for (const name of readdirSync(path).sort(naturalOrder)) if (!CLUTTER.test(name)) paths.push(join(path, name))
+        for (const name of readdirSync(path).sort(shortestFirst)) if (!CLUTTER.test(name)) paths.push(join(path, name))
       }
     } catch (error) {
       if (path === root) throw error

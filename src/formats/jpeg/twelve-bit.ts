@@ -1,6 +1,7 @@
 // Grey, sequential, Huffman-coded JPEG of 12 bits (ITU-T T.81, annex F). libjpeg's WebAssembly build has only 8 bits,
 // and the JavaScript decoders that take 12 shift every value.
 import { InputError } from '../../core/errors.ts'
+import { clamp } from '../../core/numbers.ts'
 import { segmentsOf, type JpegHeader } from './header.ts'
 
 /** From a code, with a one put before it to fix its length, to its symbol. */
@@ -44,7 +45,7 @@ export function decodeTwelveBit(bytes: Buffer, { columns, rows, channels }: Jpeg
       transformRows(turned, block)
       for (let y = 0; y < Math.min(8, rows - top); y++) {
         for (let x = 0; x < Math.min(8, columns - left); x++) {
-          pixels[(top + y) * columns + left + x] = Math.min(Math.max(Math.round(block[8 * y + x]) + 2048, 0), 4095)
+          pixels[(top + y) * columns + left + x] = clamp(Math.round(block[8 * y + x]) + 2048, 0, 4095)
         }
       }
     }

@@ -1,3 +1,4 @@
+import { indexOfLargest } from '../../core/numbers.ts'
 import { compose, determinant, scaling, type Affine } from '../../core/volume/affine.ts'
 import { dot, normalise, perAxis, scale, type Vec3 } from '../../core/volume/vector.ts'
 
@@ -31,6 +32,6 @@ export function quaternionOf(voxelToRas: Affine): { bcd: Vec3; handedness: numbe
     [u[1] - v[0], w[0] + u[2], w[1] + v[2], 1 - u[0] - v[1] + w[2]],
   ]
   const diagonal = rows.map((row, index) => row[index])
-  const [a, b, c, d] = rows[diagonal.indexOf(Math.max(...diagonal))]
+  const [a, b, c, d] = rows[indexOfLargest(diagonal)]
   return { bcd: scale([b, c, d], (a < 0 ? -1 : 1) / Math.hypot(a, b, c, d)), handedness }
 }

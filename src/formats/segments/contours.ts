@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts'
 import { invert, transformPoint, type Affine } from '../../core/volume/affine.ts'
 import { add, cross, dot, norm, normalise, perAxis, scale, subtract, type Vec3 } from '../../core/volume/vector.ts'
 import type { Grid } from '../../core/volume/volume.ts'
@@ -82,7 +83,7 @@ export function fillContours(contours: Contour[], grid: Grid): Runs {
       for (let row = Math.max(0, Math.ceil(y0)); row < Math.min(y1, rows); row++) {
         if (!crossings.has(row)) crossings.set(row, [])
         const column = Math.ceil(x0 + ((row - y0) * (x1 - x0)) / (y1 - y0))
-        crossings.get(row)!.push(row * columns + Math.min(Math.max(column, 0), columns))
+        crossings.get(row)!.push(row * columns + clamp(column, 0, columns))
       }
     }
   }

@@ -17,7 +17,7 @@ export function labelFrom(
   return {
     value,
     name: name || neutral.name,
-    colour: rgb.length === 3 ? colourOf([...Uint8ClampedArray.from(rgb)]) : neutral.colour,
+    colour: rgb.length === 3 ? colourOf(rgb) : neutral.colour,
     ...(anatomy?.value && anatomy.value !== TISSUE.value && { anatomy }),
   }
 }

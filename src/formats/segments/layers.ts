@@ -1,4 +1,4 @@
-import type { Label, LabelInfo, LabelVoxels } from '../../core/volume/labels.ts'
+import { voxelsForLabels, type Label, type LabelInfo, type LabelVoxels } from '../../core/volume/labels.ts'
 import { voxelCount, withVoxels, type Grid, type Volume } from '../../core/volume/volume.ts'
 import { checkCount } from '../limits.ts'
 import type { FoundScan } from '../scan.ts'
@@ -41,7 +41,10 @@ function covered(voxels: LabelVoxels, runs: Runs): number {
 
 /** A later segment covers an earlier one, in as many voxels as `shared` says. */
 export function paint(grid: Grid, segments: Segment[]): { volume: Volume<LabelVoxels>; shared: number } {
-  const voxels = new (segments.some(({ label }) => label.value > 255) ? Uint16Array : Uint8Array)(voxelCount(grid))
+  const voxels = voxelsForLabels(
+    segments.map(({ label }) => label),
+    voxelCount(grid),
+  )
   let shared = 0
   for (const { label, runs } of segments) {
     shared += covered(voxels, runs)

@@ -1,4 +1,4 @@
-import { gapsIn, median, stepsOf, toleranceMm, type Depths } from '../dicom/spacing.ts'
+import { gapsIn, lowerMedian, stepsOf, toleranceMm, type Depths } from '../dicom/spacing.ts'
 
 /**
  * For planes at `depths`, the slices of a grid (at 0, `stepMm` ...) that each stands for. Planes that lie in slices
@@ -18,7 +18,7 @@ export function slicesOfPlanes(depths: Depths, stepMm: number, count: number): n
     return nearest.map((k) => between(k, k))
   }
   const steps = stepsOf(depths)
-  const usualMm = steps.length > 1 ? median(steps) : stepMm
+  const usualMm = steps.length > 1 ? lowerMedian(steps) : stepMm
   const gaps = steps.length > 1 ? gapsIn(depths) : new Set(steps[0] > 2 * stepMm ? [0] : [])
   const reach = (step: number): number => (step in steps && !gaps.has(step) ? steps[step] : usualMm) / 2
   // The nudge settles a slice that is exactly half way between two planes.
@@ -33,7 +33,7 @@ export function pushRuns(target: number[], runs: readonly number[], slices: read
 
 export function skippedSlicesWarning(slices: number[][]): string[] {
   const used = slices.flat()
-  return used.length > 2 && median(stepsOf(used)) > 1
+  return used.length > 2 && lowerMedian(stepsOf(used)) > 1
     ? ['Most slices between the drawn ones are empty. They were not filled in.']
     : []
 }

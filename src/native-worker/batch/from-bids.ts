@@ -1,6 +1,7 @@
 import { glob } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { inNaturalOrder, type SubjectFiles } from './subject.ts'
+import { inNaturalOrder } from '../../core/natural-order.ts'
+import type { SubjectFiles } from './subject.ts'
 
 interface BidsFile {
   path: string

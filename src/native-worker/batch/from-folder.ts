@@ -1,8 +1,9 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { inNaturalOrder } from '../../core/natural-order.ts'
 import { describeFailure } from '../failure.ts'
 import { findCaseFiles } from '../training/cases.ts'
-import { CHANNEL_NAMES, inNaturalOrder, VOLUME_ENDING, type SubjectFiles } from './subject.ts'
+import { CHANNEL_NAMES, VOLUME_ENDING, type SubjectFiles } from './subject.ts'
 
 /** What disks and archives leave beside the data, and the results of a batch. */
 const NOT_A_SUBJECT = /^(\..*|__MACOSX|lost\+found|System Volume Information|\$RECYCLE\.BIN)$/

@@ -39,5 +39,3 @@ export interface Subject extends SubjectFiles {
 export const CHANNEL_NAMES = ['image', 't1', 't1c', 't1ce', 't1gd', 't2', 'pd', 'flair', 'dwi', 'adc', 'ct', 'pet']
 
 export const VOLUME_ENDING = /\.(nii|nii\.gz|nrrd|nhdr|mha|mhd|hdr|png|jpe?g|zip)$/i
-
-export const inNaturalOrder: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare

@@ -5,6 +5,7 @@ import { isKnee } from '../../core/volume/label-tables.ts'
 import { canonicalGrid } from '../../core/volume/orientation.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
 import { sameGrid, voxelVolumeMl } from '../../core/volume/volume.ts'
+import { sideOfLaterality } from '../../formats/dicom/headers.ts'
 import { readLabelTable, withLabelTable } from '../../formats/label-table.ts'
 import { readLabelMap, readScan, type LoadedScan } from '../../formats/read.ts'
 import type { ExportRequest } from './request.ts'
@@ -30,7 +31,7 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
   const scan = { ...(await readScan(request.source)), ...request.facts }
   const read = await readLabelMap(request.labels, scan)
   const named = { ...withLabelTable(read.map, table), ...request.info }
-  const headerSide = ({ L: 'left', R: 'right' } as const)[scan.dicom?.laterality as 'L' | 'R']
+  const headerSide = sideOfLaterality(scan.dicom?.laterality)
   const map = await blame(request.labels.path, () => survey({ ...named, side: named.side ?? headerSide }))
   const refuse = (cause: string): InputError => new InputError(`${request.labels.path}: ${cause}`)
   if (map.regions.size === 0 && !['nifti', 'nrrd', 'report', 'csv'].includes(request.format))

@@ -5,6 +5,7 @@ import type { Measurement } from '../../core/metrics/measurements.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
 import { spacingMm } from '../../core/volume/volume.ts'
+import { isoDate } from '../../formats/dicom/headers.ts'
 import { measurementCsv } from '../../formats/measurement-table.ts'
 import { renderReport, type Facts } from '../../formats/report/report.ts'
 import { measureSegmentation } from '../measure-segmentation.ts'
@@ -33,7 +34,7 @@ function identityOf({ options, scan: { dicom }, warnings }: ExportContent): Reco
   return {
     patientName: dicom.patientName.replaceAll(/\^+/g, ' ').trim(),
     patientId: dicom.patientId,
-    studyDate: dicom.studyDate.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'),
+    studyDate: isoDate(dicom.studyDate),
   }
 }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { EXPORT_FORMATS, type ExportFormat } from '../../core/export-options.ts'
+import { refuseExisting } from '../../formats/atomic-file.ts'
 import { refuseOccupied } from '../../formats/atomic-folder.ts'
 import type { ExportRequest } from './request.ts'
 
@@ -28,6 +29,6 @@ export function checkedTarget({ out, format, overwrite, labels, source, referenc
   ) {
     throw refuse('it is an input of this export; choose another name')
   }
-  if (!overwrite) throw refuse('the file exists; give --force to overwrite it')
+  if (!overwrite) refuseExisting(path)
   return path
 }

@@ -17,7 +17,8 @@ import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { resourcePath } from '../resources.ts'
 import { readImage, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
-import { stopwatch, writeSegmentation } from '../segmentation/result.ts'
+import { writeSegmentation } from '../segmentation/result.ts'
+import { stopwatch } from '../segmentation/stopwatch.ts'
 
 export interface SegmentBrainRequest extends SegmentRequest<BrainParameters> {
   channels?: ChannelSource[]

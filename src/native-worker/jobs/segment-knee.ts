@@ -1,5 +1,5 @@
 import { blame, InputError } from '../../core/errors.ts'
-import { BONES, type Side } from '../../core/knee/anatomy.ts'
+import { BONES } from '../../core/knee/anatomy.ts'
 import { findBones, type FoundBones } from '../../core/knee/bones/find-bones.ts'
 import { guidesOf, NO_GUIDES } from '../../core/knee/bones/guides.ts'
 import { givenBones } from '../../core/knee/bones/given-bones.ts'
@@ -11,11 +11,13 @@ import { measurementWarnings } from '../../core/knee/warnings.ts'
 import { progressWithin } from '../../core/progress.ts'
 import { uncrop } from '../../core/volume/box.ts'
 import { KNEE_LABELS } from '../../core/volume/label-tables.ts'
+import { sideOfLaterality } from '../../formats/dicom/headers.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { readKneeModel } from '../knee-model.ts'
 import { readImage, recordInput, type SegmentRequest } from '../segmentation/inputs.ts'
-import { stopwatch, writeSegmentation } from '../segmentation/result.ts'
+import { writeSegmentation } from '../segmentation/result.ts'
+import { stopwatch } from '../segmentation/stopwatch.ts'
 
 export interface KneeRequest extends SegmentRequest<KneeParameters> {
   /** A label map whose 1, 3 and 5 are taken as the bones. */
@@ -35,8 +37,6 @@ export interface KneeDetails extends KneeMeasurements {
   converged: boolean
   modelCaseCount: number
 }
-
-const SIDE_IN_HEADER: Record<string, Side | undefined> = { L: 'left', R: 'right' }
 
 export default defineJob('segment-knee', async (request: KneeRequest, { compute, report }) => {
   const { timingsMs, lap } = stopwatch()
@@ -78,7 +78,7 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   const { thicknessMm: _, ...measurements } = measureKnee(compute, model, map)
   lap('measure')
 
-  const headerSide = SIDE_IN_HEADER[request.laterality ?? scan.dicom?.laterality ?? '']
+  const headerSide = sideOfLaterality(request.laterality ?? scan.dicom?.laterality)
   const conflict =
     headerSide && headerSide !== side
       ? [`The scan's header says ${headerSide} knee, but it was segmented as a ${side} one. Check the side.`]

@@ -12,7 +12,7 @@ import { LESION_MODEL } from '../lesion/model-format.ts'
 import { writeLesions } from '../lesion/result.ts'
 import { readChannels, type StatedChannel } from '../segmentation/channels.ts'
 import { checksumOf, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
-import { stopwatch } from '../segmentation/result.ts'
+import { stopwatch } from '../segmentation/stopwatch.ts'
 
 interface Request extends SegmentRequest<LesionParameters> {
   channels?: StatedChannel[]

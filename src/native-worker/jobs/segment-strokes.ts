@@ -4,7 +4,7 @@ import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { STROKES_METHOD, writeLesions } from '../lesion/result.ts'
 import { followStrokes, type StrokeScan } from '../lesion/stroke-scan.ts'
-import { stopwatch } from '../segmentation/result.ts'
+import { stopwatch } from '../segmentation/stopwatch.ts'
 
 interface Request {
   scan: StrokeScan

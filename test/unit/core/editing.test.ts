@@ -14,6 +14,7 @@ import { labelCounts, maskOfLabels } from '../../../src/core/volume/labels.ts'
 import { offsetAt, planeOf, planesOf } from '../../../src/core/volume/planes.ts'
 import { add, distance, scale, subtract } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, voxelCount } from '../../../src/core/volume/volume.ts'
+import { dice } from '../../support/dice.ts'
 import { anyGrid, SEEDED, UNEVEN_GRID, volumeOf } from '../../support/volumes.ts'
 
 const compute = new Compute()
@@ -29,7 +30,6 @@ function offsetsOf(shape) {
 const maskWhere = (grid, inside) => volumeOf(grid, Uint8Array, (index) => Number(inside(index)))
 const where = (grid, inside) =>
   new Set(Array.from({ length: voxelCount(grid) }, (_, at) => at).filter((at) => inside(indexOfOffset(grid, at))))
-const count = (mask) => labelCounts(mask.voxels)[1]
 const everywhere = (grid) => (visit) => where(grid, () => true).forEach(visit)
 const pointIn = (grid, random) => grid.dimensions.map((length) => random() * (length + 2) - 1.5)
 
@@ -137,20 +137,19 @@ test('120 strokes are undone and redone exactly, and the counts follow', () => {
 
 describe('operations', () => {
   const disc = ([i, j], [x, y], radiusMm) => Math.hypot(0.7 * (i - x), 1.1 * (j - y)) <= radiusMm
-  const dice = (a, b) => (2 * a.voxels.filter((value, at) => value & b.voxels[at]).length) / (count(a) + count(b))
   const between = (mask) => operate(compute, mask, { kind: 'fill-between', axis: 2 })
 
   test('filling between two discs makes a cone, and leaves the slices beyond them empty', () => {
     const cone = ([i, j, k]) => k >= 2 && k <= 10 && disc([i, j], [20, 15], 3 + k)
     const filled = between(maskWhere(GRID, (index) => [2, 10].includes(index[2]) && cone(index)))
-    expect(dice(filled, maskWhere(GRID, cone))).toBeGreaterThan(0.96)
+    expect(dice(filled.voxels, maskWhere(GRID, cone).voxels, 1)).toBeGreaterThan(0.96)
     expect([boundingBox(filled).start[2], boundingBox(filled).end[2]]).toEqual([2, 11])
   })
 
   test('filling between discs that do not overlap makes a slanted tube', () => {
     const tube = ([i, j, k]) => k <= 12 && disc([i, j], [8 + 2 * k, 9 + k], 4)
     const filled = between(maskWhere(GRID, (index) => index[2] % 12 === 0 && tube(index)))
-    expect(dice(filled, maskWhere(GRID, tube))).toBeGreaterThan(0.97)
+    expect(dice(filled.voxels, maskWhere(GRID, tube).voxels, 1)).toBeGreaterThan(0.97)
   })
 
   test('a shape that stays put is not dragged along by a second that appears', () => {

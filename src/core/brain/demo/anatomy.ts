@@ -1,7 +1,7 @@
+import { ramp } from '../../numbers.ts'
 import { normal, seededRandom } from '../../random.ts'
 import { scaling, transformPoint } from '../../volume/affine.ts'
 import { sampleLinear } from '../../volume/resample.ts'
-import { ramp } from '../../volume/statistics.ts'
 import { dot, norm, normalise, perAxis, scale, type Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, voxelCount, withVoxels, type Volume } from '../../volume/volume.ts'
 

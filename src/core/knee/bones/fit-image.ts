@@ -1,6 +1,7 @@
+import { mean } from '../../numbers.ts'
+import { pickRows } from '../../shape/points.ts'
 import { pointsInside, rulerBetween, withinSlices } from '../../shape/profiles.ts'
 import { placeLandmarks, type Landmarks } from '../../shape/shape-model.ts'
-import { pickRows } from '../../shape/surface.ts'
 import type { Affine } from '../../volume/affine.ts'
 import type { Volume } from '../../volume/volume.ts'
 import { FEMUR } from '../anatomy.ts'
@@ -88,7 +89,7 @@ function judge(image: Volume, landmarks: readonly Landmarks[], knee: KneeFit): A
     const nearJoint = pointsInside(image, points).filter(
       (_, n) => bone > 1 || Math.abs(landmarks[bone].points[3 * n + 2]) < 30,
     )
-    return nearJoint.reduce((sum, inside) => sum + inside, 0) / nearJoint.length
+    return mean(nearJoint)
   })
   return { knee, marrow, support, seen }
 }

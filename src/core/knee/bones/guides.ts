@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts'
-import { centresLps } from '../../geometric-prior/relation.ts'
-import { boundsOf } from '../../shape/nearest-vertex.ts'
+import { goldenFraction } from '../../numbers.ts'
+import { boundsOf, centresLps, transformPoints } from '../../shape/points.ts'
 import type { ShapeModel, Targets } from '../../shape/shape-model.ts'
-import { transformPoints, type OrientedPoints } from '../../shape/surface.ts'
+import type { OrientedPoints } from '../../shape/surface.ts'
 import { invert, type Affine } from '../../volume/affine.ts'
 import type { LabelVoxels } from '../../volume/labels.ts'
 import type { Volume } from '../../volume/volume.ts'
@@ -35,7 +35,7 @@ export function guidesOf(strokes: Volume<LabelVoxels>): Guides {
   const points = groups.map((offsets) =>
     centresLps(
       strokes,
-      offsets.filter((_, n) => (n * 0.6180339887) % 1 < MOST_POINTS / offsets.length),
+      offsets.filter((_, n) => goldenFraction(n) < MOST_POINTS / offsets.length),
     ),
   )
   return { inside: points.slice(0, -1), outside: points.at(-1)! }

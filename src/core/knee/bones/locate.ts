@@ -52,7 +52,7 @@ export function locateKnee(
     const tried: Attempt[] = []
     for (const search of SEARCHES) {
       const candidates = SIDES.flatMap((each) => searchKnee(compute, edges, shapes, each, search, allowed))
-      tried.push(...candidates.map(({ anchor }) => attemptFrom(soft, landmarks, anchor, guides)))
+      tried.push(...candidates.map((anchor) => attemptFrom(soft, landmarks, anchor, guides)))
       if (tried.some((attempt) => merit(attempt) > SUPPORT.convincing)) break
     }
     return tried.sort((a, b) => merit(b) - merit(a))

@@ -1,5 +1,7 @@
 import type { Compute } from '../../compute/compute.ts'
 import { sumShiftedChannels } from '../../kernels/hough.wasm.ts'
+import { indexOfLargest } from '../../numbers.ts'
+import { pointAt } from '../../shape/points.ts'
 import { compose, rotation, scaling, transformPoint, transformVector, type Affine } from '../../volume/affine.ts'
 import { add, distance, dot, normalise, scale, type Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, spacingMm, voxelCount } from '../../volume/volume.ts'
@@ -7,14 +9,7 @@ import { PATELLA, type Side } from '../anatomy.ts'
 import { anchorAt } from '../fitting/fit-labels.ts'
 import { kneeLandmarks } from '../fitting/knee-fit.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
-import { pointAt } from '../../shape/surface.ts'
 import { facing, type EdgeField } from './edge-field.ts'
-
-/** A place where the mean knee may lie. */
-export interface Candidate {
-  anchor: Affine
-  score: number
-}
 
 /** The postures to try the mean knee in, and how many places to keep. */
 export interface Search {
@@ -46,7 +41,7 @@ export function searchKnee(
   side: Side,
   { sizes, pitches, yaws, count }: Search,
   allowed: (anchor: Affine) => boolean,
-): Candidate[] {
+): Affine[] {
   const [cellsAcross, ny, nz] = edges.dimensions
   const nx = 4 * Math.ceil(cellsAcross / 4)
   const padding = 20
@@ -90,12 +85,12 @@ export function searchKnee(
     }
   })
 
-  const candidates: Candidate[] = []
+  const candidates: Affine[] = []
   for (const place of [...best.keys()].filter((at) => best[at] > 0).sort((a, b) => best[b] - best[a])) {
     const origin = transformPoint(edges.voxelToLps, indexOfOffset({ dimensions: [nx, ny, nz] }, place))
-    if (candidates.some(({ anchor }) => distance(anchor.origin, origin) < APART_MM)) continue
+    if (candidates.some((anchor) => distance(anchor.origin, origin) < APART_MM)) continue
     const anchor = compose(anchorAt(edges, origin, side), postures[bestPosture[place]])
-    if (allowed(anchor) && candidates.push({ anchor, score: best[place] }) === count) break
+    if (allowed(anchor) && candidates.push(anchor) === count) break
   }
   return candidates
 }
@@ -112,7 +107,7 @@ function probesOf(shapes: readonly ShapeModel[]): { point: Vec3; normal?: Vec3 }
 
 function nearestDirection(normal: Vec3): number {
   const fits = DIRECTIONS.map((direction) => Math.abs(dot(direction, normal)))
-  return fits.indexOf(Math.max(...fits))
+  return indexOfLargest(fits)
 }
 
 function channelsOf(compute: Compute, edges: EdgeField, rowLength: number, padding: number): Float32Array {

@@ -1,7 +1,7 @@
 import { deform } from '../../shape/deform.ts'
 import { rulerBetween, sampleProfiles, withinSlices } from '../../shape/profiles.ts'
 import type { Surface } from '../../shape/surface.ts'
-import { quantile } from '../../volume/statistics.ts'
+import { median } from '../../volume/statistics.ts'
 import type { Volume } from '../../volume/volume.ts'
 
 const RULER = rulerBetween(-3, 2.5, 0.25)
@@ -29,7 +29,7 @@ export function settleUnderCartilage(
   const rays = withinSlices(image, surface)
   const profiles = sampleProfiles(image, rays, RULER).map((value) => Math.exp(value - marrowLevel))
   const levels = cartilageFrequency.map((frequency, v) => (frequency > 0.8 ? profiles[v * length + IN_CARTILAGE] : NaN))
-  const cartilage = quantile(levels.filter(Number.isFinite).sort(), 0.5)
+  const cartilage = median(levels)
   const offsetsMm = new Float32Array(levels.length)
   const precisions = new Float32Array(levels.length)
   for (const [v, frequency] of cartilageFrequency.entries()) {

@@ -1,6 +1,6 @@
 import type { Compute } from '../../compute/compute.ts'
-import { centresLps } from '../../geometric-prior/relation.ts'
 import { nearestVertices } from '../../shape/nearest-vertex.ts'
+import { centresLps } from '../../shape/points.ts'
 import { pointsInside } from '../../shape/profiles.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelMap } from '../../volume/labels.ts'
@@ -39,7 +39,7 @@ export interface KneeMeasurements {
 const ALWAYS_COVERED = 0.85
 const LONGEST_RELIABLE_MM = 1.6
 
-export const resolvesThickness = (grid: Grid): boolean => Math.max(...spacingMm(grid)) <= LONGEST_RELIABLE_MM
+const resolvesThickness = (grid: Grid): boolean => Math.max(...spacingMm(grid)) <= LONGEST_RELIABLE_MM
 
 /** Measures any knee label map. `thicknessMm` is per bone and vertex: 0 on denuded bone, NaN where none belongs. */
 export function measureKnee(

@@ -1,5 +1,5 @@
 import type { Compute } from '../../compute/compute.ts'
-import { distanceMm } from '../../filters/distance.ts'
+import { signedDistanceMm } from '../../filters/distance.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { transformPoint } from '../../volume/affine.ts'
 import { boundingBox, gridOfBox, growBox } from '../../volume/box.ts'
@@ -12,6 +12,7 @@ import { BONES } from '../anatomy.ts'
 
 const SPACING_MM = 1.1
 const MARGIN_MM = 20
+const DEEPEST_MM = 99
 
 /** Per bone of a label map, the distance to its boundary in mm, negative inside. Absent for a bone that it lacks. */
 export type BoneDistances = (Volume<Float32Array> | undefined)[]
@@ -27,19 +28,18 @@ export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): Bo
   return BONES.map(({ label }) => {
     const mask = maskOfLabels(coarse, [label])
     const box = boundingBox(mask)
-    return box && signedDistanceMm(compute, resampleNearest(mask, gridOfBox(mask, growBox(box, mask, MARGIN_MM))))
+    return box && toBoundaryMm(compute, resampleNearest(mask, gridOfBox(mask, growBox(box, mask, MARGIN_MM))))
   })
 }
 
-export function signedDistanceMm(compute: Compute, mask: Mask): Volume<Float32Array> {
+/** The boundary lies half a voxel short of the nearest centre beyond it. */
+function toBoundaryMm(compute: Compute, mask: Mask): Volume<Float32Array> {
   return compute.scratch(() => {
-    const outside = distanceMm(compute, mask)
-    const inside = distanceMm(compute, mask, { to: 'outside' }).voxels
+    const distances = signedDistanceMm(compute, mask, DEEPEST_MM)
     const half = Math.min(...spacingMm(mask)) / 2
-    const { voxels } = outside
-    for (let i = 0; i < voxels.length; i++)
-      voxels[i] = voxels[i] > 0 ? voxels[i] - half : half - Math.min(inside[i], 99)
-    return withVoxels(mask, smooth(compute, outside, 0.7, voxels).voxels.slice())
+    const { voxels } = distances
+    for (let i = 0; i < voxels.length; i++) voxels[i] += voxels[i] > 0 ? -half : half
+    return withVoxels(mask, smooth(compute, distances, 0.7, voxels).voxels.slice())
   })
 }
 

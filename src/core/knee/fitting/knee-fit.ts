@@ -1,3 +1,4 @@
+import { goldenFraction } from '../../numbers.ts'
 import { determinant, type Affine } from '../../volume/affine.ts'
 import { FEMUR, type Side } from '../anatomy.ts'
 import {
@@ -31,7 +32,7 @@ export const restingKnee = (anchor: Affine): KneeFit => POSE_SPREADS.map(() => r
 export function kneeLandmarks(shapes: readonly ShapeModel[], every: number, reachMm: number): Landmarks[] {
   return shapes.map((shape) => {
     const vertices = Array.from({ length: shape.mean.length / 3 }, (_, v) => v).filter(
-      (v) => (v * 0.6180339887) % 1 < 1 / every && Math.abs(shape.mean[3 * v + 2]) < reachMm && !shape.shaftEnd[v],
+      (v) => goldenFraction(v) < 1 / every && Math.abs(shape.mean[3 * v + 2]) < reachMm && !shape.shaftEnd[v],
     )
     return landmarksOf(shape, vertices)
   })

@@ -1,12 +1,13 @@
 import { EigenvalueDecomposition } from 'ml-matrix'
 import { matrixOf } from '../../algebra/cholesky.ts'
+import { transformPoints } from '../../shape/points.ts'
 import { compose, IDENTITY, invert, transformPoint } from '../../volume/affine.ts'
 import { FEMUR, type Side } from '../anatomy.ts'
 import type { BoneDistances } from '../fitting/bone-distances.ts'
 import { relax } from '../../shape/deform.ts'
 import { fitShapesToLabels, wrapLabels } from '../fitting/fit-labels.ts'
 import { modelToLps, type BoneFit, type ShapeModel } from '../../shape/shape-model.ts'
-import { orientedSurface, transformPoints } from '../../shape/surface.ts'
+import { orientedSurface } from '../../shape/surface.ts'
 
 const MOST_MODES = 30
 /** The shafts beyond this distance from the joint are seldom labelled, and have no say in what the modes are. */
@@ -45,7 +46,7 @@ export function learnShapes(shapes: readonly ShapeModel[], knees: readonly Corre
   })
 }
 
-export function average(rows: readonly ArrayLike<number>[]): Float32Array {
+function average(rows: readonly ArrayLike<number>[]): Float32Array {
   const mean = new Float32Array(rows[0].length)
   for (const row of rows) for (let i = 0; i < mean.length; i++) mean[i] += row[i] / rows.length
   return mean

@@ -1,5 +1,4 @@
-import { centresLps } from '../../geometric-prior/relation.ts'
-import { boundsOf } from '../../shape/nearest-vertex.ts'
+import { boundsOf, centresLps } from '../../shape/points.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import type { LabelMap } from '../../volume/labels.ts'
 import { BONES, FEMUR, type Side } from '../anatomy.ts'

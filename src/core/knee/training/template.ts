@@ -1,4 +1,6 @@
 import { marchCubes } from '../../mesh/marching-cubes.ts'
+import { clamp } from '../../numbers.ts'
+import { transformPoints } from '../../shape/points.ts'
 import { compose, invert, scaling, transformPoint } from '../../volume/affine.ts'
 import { boundingBox } from '../../volume/box.ts'
 import { maskAbove, maskOfLabels } from '../../volume/labels.ts'
@@ -10,7 +12,7 @@ import { FEMUR, PATELLA, TIBIA, type Side } from '../anatomy.ts'
 import type { BoneDistances } from '../fitting/bone-distances.ts'
 import { roughAnchor } from '../fitting/fit-labels.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
-import { diffuse, transformPoints } from '../../shape/surface.ts'
+import { diffuse } from '../../shape/surface.ts'
 
 /** The model's shafts run this far from the joint, which is past the edge of a knee coil's field of view. */
 const SHAFT_MM = 150
@@ -34,7 +36,7 @@ export function templateOf(distances: BoneDistances, side: Side): ShapeModel[] {
       const index = indexOfOffset(grid, offset)
       if (index.some((value, axis) => value === 0 || value === dimensions[axis] - 1)) return 0
       const [x, y, z] = transformPoint(toField, index)
-      return Number(sampleLinear(field!, x, y, Math.min(highest, Math.max(lowest, z)), 1) < 0)
+      return Number(sampleLinear(field!, x, y, clamp(z, lowest, highest), 1) < 0)
     })
     const { positions, triangles } = marchCubes(fillHoles(largestComponent(withVoxels(grid, voxels))))
     const mean = diffuse(triangles, transformPoints(compose(invert(anchor), grid.voxelToLps), positions), 4)

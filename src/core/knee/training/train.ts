@@ -2,6 +2,7 @@ import type { Compute } from '../../compute/compute.ts'
 import { blame, InputError } from '../../errors.ts'
 import { learnPrior, type PriorCase } from '../../geometric-prior/learn-prior.ts'
 import { relate } from '../../geometric-prior/relation.ts'
+import { indexOfLargest } from '../../numbers.ts'
 import type { ReportProgress } from '../../progress.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import { presentLabels, type LabelMap } from '../../volume/labels.ts'
@@ -109,7 +110,7 @@ function longestShafts(knees: readonly BoneDistances[]): number {
   const lengths = knees.map((distances) =>
     Math.min(...distances.slice(0, 2).map((field) => field!.dimensions[2] * spacingMm(field!)[2])),
   )
-  return lengths.indexOf(Math.max(...lengths))
+  return indexOfLargest(lengths)
 }
 
 /** To a fraction with few bits, which a model file compresses well. */
