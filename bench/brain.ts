@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { BrainDetails } from '../src/core/brain/report.ts'
 import { overlapFigures } from '../src/core/metrics/overlap.ts'
+import { mean } from '../src/core/numbers.ts'
 import { maskOfLabels } from '../src/core/volume/labels.ts'
 import { withVoxels, type Volume } from '../src/core/volume/volume.ts'
 import { readScan } from '../src/formats/read.ts'
@@ -9,7 +10,6 @@ import { realData, scratchFolder, timeLamina, type Measurement } from './measure
 
 export const brainWeb = (name: string): string => realData(`brain/brainweb/normal/${name}.nii.gz`)
 export const read = async (path: string): Promise<Volume> => (await readScan({ path })).volume
-export const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value) / values.length
 
 export function segmentBrain(
   ...args: (string | number)[]

@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { availableParallelism, tmpdir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
+import type { Volume } from '../src/core/volume/volume.ts'
+import { writeNifti } from '../src/formats/nifti/write.ts'
 
 export interface Measurement {
   seconds: number
@@ -75,4 +77,11 @@ export async function timeStep(step: () => unknown): Promise<Measurement> {
   const start = performance.now()
   await step()
   return { seconds: (performance.now() - start) / 1000 }
+}
+
+/** Writes a volume to a scratch file, and gives its path. */
+export async function saved(volume: Volume): Promise<string> {
+  const path = join(scratchFolder(), 'volume.nii.gz')
+  await writeNifti(path, volume)
+  return path
 }

@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { mean } from '../../src/core/numbers.ts'
 import { quantile } from '../../src/core/volume/statistics.ts'
 import { withVoxels, type Volume } from '../../src/core/volume/volume.ts'
-import { agreement, brainWeb, mean, read, segmentBrain } from '../brain.ts'
+import { agreement, brainWeb, read, segmentBrain } from '../brain.ts'
 import { realData, scratchFolder, timeLamina, type Row } from '../measure.ts'
 
 interface Subject {

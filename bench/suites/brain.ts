@@ -2,10 +2,9 @@ import { join } from 'node:path'
 import { BRAIN_METHODS } from '../../src/core/brain/parameters.ts'
 import { crop } from '../../src/core/volume/box.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../src/core/volume/resample.ts'
-import { withVoxels, type Volume } from '../../src/core/volume/volume.ts'
-import { writeNifti } from '../../src/formats/nifti/write.ts'
+import { withVoxels } from '../../src/core/volume/volume.ts'
 import { brainWeb, meanDice, read, segmentBrain } from '../brain.ts'
-import { fastestOf, findPeer, scratchFolder, timeCommand, timeLamina, type Row } from '../measure.ts'
+import { fastestOf, findPeer, saved, scratchFolder, timeCommand, timeLamina, type Row } from '../measure.ts'
 
 async function n4AndAtropos(image: string, mask: string): Promise<(Row['peer'] & { labels: string }) | undefined> {
   const [n4, atropos] = [findPeer('N4BiasFieldCorrection'), findPeer('Atropos')]
@@ -37,12 +36,6 @@ async function n4AndAtropos(image: string, mask: string): Promise<(Row['peer'] &
     peakMb: Math.max(...steps.map(({ peakMb }) => peakMb!)),
     labels,
   }
-}
-
-async function saved(volume: Volume): Promise<string> {
-  const path = join(scratchFolder(), 'volume.nii.gz')
-  await writeNifti(path, volume)
-  return path
 }
 
 export default async function* (): AsyncIterable<Row> {

@@ -10,13 +10,13 @@ import { crop } from '../../src/core/volume/box.ts'
 import { labelRegions, maskInBox, padBox } from '../../src/core/volume/regions.ts'
 import { regrid, resampleNearest } from '../../src/core/volume/resample.ts'
 import { add, scale, subtract, type Vec3 } from '../../src/core/volume/vector.ts'
-import { spacingMm, type Grid, type Volume } from '../../src/core/volume/volume.ts'
-import { writeNifti } from '../../src/formats/nifti/write.ts'
+import { spacingMm, type Grid } from '../../src/core/volume/volume.ts'
 import { readLabelMap, readScan } from '../../src/formats/read.ts'
 import {
   fastestOf,
   findPeer,
   realData,
+  saved,
   scratchFolder,
   timeCommand,
   timeLamina,
@@ -26,12 +26,6 @@ import {
 
 const PEER = join(import.meta.dirname, '../peers/label_maps.py')
 const python = findPeer('python')
-
-async function saved(volume: Volume): Promise<string> {
-  const path = join(scratchFolder(), 'labels.nii.gz')
-  await writeNifti(path, volume)
-  return path
-}
 
 function comparing(input: string, paths: string[], runs: number, withPeer = true): Row {
   const ours = fastestOf(runs, () => timeLamina('compare', ...paths, '--json'))

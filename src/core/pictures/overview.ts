@@ -1,15 +1,16 @@
 import type { SurveyedMap } from '../metrics/alignment.ts'
 import { pairLabels } from '../metrics/pairing.ts'
-import { pairOfValue, sliceAxis } from '../metrics/slices.ts'
+import { sliceAxis } from '../metrics/slices.ts'
 import { sum } from '../numbers.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import { boxOnGrid } from '../volume/covering.ts'
-import type { Label, LabelMap } from '../volume/labels.ts'
+import type { LabelMap } from '../volume/labels.ts'
 import { canonicalGrid } from '../volume/orientation.ts'
 import { enclose, labelRegions } from '../volume/regions.ts'
 import { resampleNearest } from '../volume/resample.ts'
 import { quantile, sortedSample } from '../volume/statistics.ts'
 import { withVoxels, type Grid, type Volume } from '../volume/volume.ts'
+import { DIFFERENCES, differencesUnder } from './difference.ts'
 import { drawSlice, pictureGrid, PLANES, type Picture, type Plane } from './slice-picture.ts'
 
 export interface Overview extends Picture {
@@ -25,13 +26,6 @@ export interface OverviewOptions {
   reference?: SurveyedMap
 }
 
-export const DIFFERENCE_LABELS: Label[] = [
-  { value: 1, name: 'Both', colour: '#3fb56b' },
-  { value: 2, name: 'Only the reference', colour: '#4a8cf0' },
-  { value: 3, name: 'Only this result', colour: '#f08f3f' },
-  { value: 4, name: 'Different labels', colour: '#f0e13f' },
-]
-
 const MARGIN_MM = 25
 
 /** Pictures of the labelled part of a scan, in each of its own planes, the sharpest first. */
@@ -46,14 +40,14 @@ export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewO
   const box = growBox(labelled, canonical, MARGIN_MM)
   const sample = sortedSample(image.voxels)
   const window = (options.invertedDisplay ? [0.995, 0.005] : [0.005, 0.995]).map((share) => quantile(sample, share))
-  const shown = (grid: Grid): LabelMap => (reference ? differenceMap(reference, map, grid) : map)
+  const shown = reference ? differenceMaps(reference, map) : (): LabelMap => map
 
   /** The root favours a slice through many structures over one that grazes a single thin one. */
   const interest = (plane: Plane, slice: number): number => {
     const grid = pictureGrid(canonical, labelled, plane, slice, 64)
     const regions = labelRegions(resampleNearest(shown(grid), grid))
     const scores = Array.from(regions, ([value, { voxels }]) =>
-      reference ? voxels * Number(value > 1) : voxels ** 0.25,
+      reference ? voxels * Number(value !== DIFFERENCES.both.value) : voxels ** 0.25,
     )
     return sum(scores)
   }
@@ -78,13 +72,10 @@ export function drawOverview(image: Volume, map: SurveyedMap, options: OverviewO
   })
 }
 
-function differenceMap(reference: LabelMap, test: LabelMap, grid: Grid): LabelMap {
-  const pairs = pairLabels(reference.labels, test.labels)
-  const [referencePair, testPair] = [pairOfValue(pairs, 'reference'), pairOfValue(pairs, 'test')]
-  const [a, b] = [resampleNearest(reference, grid).voxels, resampleNearest(test, grid).voxels]
-  const voxels = new Uint8Array(a.length).map((_, at) => {
-    const [there, here] = [referencePair[a[at]], testPair[b[at]]]
-    return there && here ? (there === here ? 1 : 4) : there ? 2 : here && 3
-  })
-  return { ...withVoxels(grid, voxels), labels: DIFFERENCE_LABELS }
+function differenceMaps(reference: LabelMap, test: LabelMap): (grid: Grid) => LabelMap {
+  const kindsOf = differencesUnder(pairLabels(reference.labels, test.labels))
+  return (grid) => {
+    const kinds = kindsOf(resampleNearest(reference, grid).voxels, resampleNearest(test, grid).voxels)
+    return { ...withVoxels(grid, kinds), labels: Object.values(DIFFERENCES) }
+  }
 }

@@ -2,7 +2,7 @@ import { ramp } from '../numbers.ts'
 import { compose } from '../volume/affine.ts'
 import type { Box } from '../volume/box.ts'
 import { channelsOf } from '../volume/colour.ts'
-import type { LabelMap } from '../volume/labels.ts'
+import type { Label, LabelMap } from '../volume/labels.ts'
 import { resampleLinear, resampleNearest } from '../volume/resample.ts'
 import { perAxis, type Axis, type Vec3 } from '../volume/vector.ts'
 import { spacingMm, type Grid, type Volume } from '../volume/volume.ts'
@@ -51,24 +51,32 @@ export function pictureGrid(
   }
 }
 
-/** The image between the values shown black and white, under tinted and outlined labels. */
-export function drawSlice(image: Volume, [black, white]: readonly number[], map: LabelMap, grid: Grid): Picture {
+/** A label with an opacity of its own is filled evenly. Any other is tinted and outlined. */
+interface DrawnMap extends LabelMap {
+  labels: (Label & { opacity?: number })[]
+}
+
+/** The image between the values shown black and white, under its labels. */
+export function drawSlice(image: Volume, [black, white]: readonly number[], map: DrawnMap, grid: Grid): Picture {
   const [width, height] = grid.dimensions
   const values = resampleLinear(image, grid, black).voxels
   const labels = resampleNearest(map, grid).voxels
-  const colours = new Map(map.labels.map(({ value, colour }) => [value, channelsOf(colour)]))
+  const styles = new Map(
+    map.labels.map(({ value, colour, opacity }) => [value, { colour: channelsOf(colour), opacity }]),
+  )
   const rgb = new Uint8ClampedArray(3 * values.length)
   for (let at = 0; at < values.length; at++) {
     const grey = 255 * ramp(values[at], black, white) || 0
     const label = labels[at]
-    const colour = colours.get(label)
+    const style = styles.get(label)
     const inner =
       labels[at - 1] === label &&
       labels[at + 1] === label &&
       labels[at - width] === label &&
       labels[at + width] === label
+    const opacity = style?.opacity ?? (inner ? FILL_OPACITY : 1)
     for (let channel = 0; channel < 3; channel++) {
-      rgb[3 * at + channel] = colour ? grey + (inner ? FILL_OPACITY : 1) * (colour[channel] - grey) : grey
+      rgb[3 * at + channel] = style ? grey + opacity * (style.colour[channel] - grey) : grey
     }
   }
   return { width, height, rgb: new Uint8Array(rgb.buffer) }

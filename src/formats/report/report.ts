@@ -2,7 +2,8 @@ import { html } from 'hono/html'
 import type { Lesion } from '../../core/lesion/lesions.ts'
 import { formatFigure, metricBlocks, metricHeading, metricsIn } from '../../core/metrics/definitions.ts'
 import type { Measurement } from '../../core/metrics/measurements.ts'
-import { DIFFERENCE_LABELS, type Overview } from '../../core/pictures/overview.ts'
+import { DIFFERENCES } from '../../core/pictures/difference.ts'
+import type { Overview } from '../../core/pictures/overview.ts'
 import type { LabelInfo } from '../../core/volume/labels.ts'
 import { alerts, badge, encodePng, figure, legend, page, swatch, type Html } from './page.ts'
 
@@ -148,7 +149,7 @@ function comparison({ rows, differences, oriented }: Report): Html | undefined {
     ${tables}
     <section class="together">
       <h2>Where they differ most</h2>
-      ${pictures(differences, oriented)} ${legend(DIFFERENCE_LABELS)}
+      ${pictures(differences, oriented)} ${legend(Object.values(DIFFERENCES))}
     </section>
     <div class="small">
       ${factList(metricsIn(compared).map((metric) => [metricHeading(metric), metric.definition]))}

@@ -1,7 +1,11 @@
+import { brainParametersSchema } from '../../core/brain/parameters.ts'
 import type { Compute } from '../../core/compute/compute.ts'
+import { kneeParameters } from '../../core/knee/parameters.ts'
 import { listLesions } from '../../core/lesion/lesions.ts'
+import { lesionParameters } from '../../core/lesion/parameters.ts'
 import type { SurveyedMap } from '../../core/metrics/alignment.ts'
 import type { Measurement } from '../../core/metrics/measurements.ts'
+import { describeParameters } from '../../core/parameters.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
 import { spacingMm } from '../../core/volume/volume.ts'
@@ -16,6 +20,8 @@ const ORIGINS = {
   semiautomatic: 'Computed, then corrected or combined',
   automatic: 'Computed, with no corrections',
 }
+
+const PARAMETERS = { brain: brainParametersSchema, knee: kneeParameters, lesion: lesionParameters }
 
 async function measured(
   content: ExportContent,
@@ -77,12 +83,18 @@ export async function reportOf(content: ExportContent, compute: Compute): Promis
 function methodFacts({ map, run }: ExportContent): Facts {
   const origin: Facts = [['Origin', map.origin ? ORIGINS[map.origin] : 'Not recorded']]
   if (!run) return origin
+  const titles = new Map([
+    ['model', 'Model'],
+    ['modelCrc32', 'Model checksum'],
+  ])
+  for (const { key, title } of describeParameters(PARAMETERS[run.workflow])) titles.set(key, title)
+  const parameters = Object.entries(run.parameters).filter(([key, value]) => key !== 'method' && value !== undefined)
   return [
     ...origin,
     ['Method', `${run.method}, Lamina ${run.laminaVersion}`],
-    ...Object.entries(run.parameters).map(([key, value]): Facts[number] => [
-      key,
-      typeof value === 'string' ? value : JSON.stringify(value),
+    ...parameters.map(([key, value]): Facts[number] => [
+      titles.get(key) ?? key,
+      typeof value === 'boolean' ? (value ? 'yes' : 'no') : String(value),
     ]),
     ['Input checksums', run.inputs.map(({ role, crc32 }) => `${role} ${crc32}`).join(', ')],
   ]
