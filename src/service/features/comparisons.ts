@@ -11,7 +11,13 @@ import { defineFeature, validJson } from '../feature.ts'
 
 const values = z.array(labelSchema.shape.value)
 const pairs = z.array(z.object({ reference: values, test: values })).optional()
-const compareSchema = z.object({ reference: z.string(), test: z.string(), pairs, lesions: z.boolean() })
+const compareSchema = z.object({
+  reference: z.string(),
+  test: z.string(),
+  pairs,
+  lesions: z.boolean(),
+  skipThickness: z.boolean().optional(),
+})
 const meshSchema = z.object({ id: z.string(), reference: z.string().optional(), pairs })
 const consensusSchema = z.object({
   ids: z.array(z.string()).min(3),
@@ -26,10 +32,13 @@ export default defineFeature(({ jobs }) =>
   new Hono()
     .post('/figures', validJson(compareSchema), async (c) => {
       const { reference, test, ...options } = c.req.valid('json')
-      const comparison = await jobs.quick(async (job) => {
-        const [a, b] = await Promise.all([job.labels(reference), job.labels(test)])
-        return job.run<typeof compare>('compare', { reference: a, test: b, ...options })
-      })
+      const comparison = await jobs.quick(
+        async (job) => {
+          const [a, b] = await Promise.all([job.labels(reference), job.labels(test)])
+          return job.run<typeof compare>('compare', { reference: a, test: b, ...options })
+        },
+        options.skipThickness ? {} : { lane: 'surfaces', signal: c.req.raw.signal, replaces: 'thickness' },
+      )
       return c.json(comparison)
     })
     .post('/meshes', validJson(meshSchema), (c) => {

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react'
 import { pairLabels } from '../../../core/metrics/pairing.ts'
+import { isKnee } from '../../../core/volume/label-tables.ts'
 import type { Segmentation } from '../../api/library.ts'
 import { useSavedQuery } from '../editing/use-saved-query.ts'
 import { requestFigures } from '../requests.ts'
@@ -30,16 +31,22 @@ function Compared({ reference, test, pairs: chosen, focus }: Props): ReactNode {
   )
   const shown = useMemo(() => (focus ? [focus] : pairs), [focus, pairs])
   const lesions = [reference, test].some(({ run }) => run?.workflow === 'lesion')
-  const figures = useSavedQuery(['figures', chosen], [reference.id, test.id], FIGURES_PAUSE_MS, (signal) =>
-    requestFigures({ reference: reference.id, test: test.id, pairs: chosen, lesions }, signal),
+  const ids = [reference.id, test.id]
+  const order = { reference: reference.id, test: test.id, pairs: chosen, lesions }
+  const quick = useSavedQuery(['figures', chosen], ids, FIGURES_PAUSE_MS, (signal) =>
+    requestFigures({ ...order, skipThickness: true }, signal),
   )
+  // Cartilage thickness takes several times as long as all the rest, so its columns follow.
+  const measuring = !quick.updating && [reference, test].some(({ labels }) => isKnee(labels))
+  const full = useSavedQuery(['thickness', chosen], measuring ? ids : [], 0, (signal) => requestFigures(order, signal))
+  const figures = measuring && !full.updating ? full : quick
   const sides = { reference, test }
   return (
     <div className={classes.screen}>
       <ComparisonBar {...sides} pairs={pairs} />
       <ComparisonViews {...sides} pairs={pairs} shown={shown} figuresReady={figures.data !== undefined} />
       <div className={classes.results}>
-        <FiguresTable {...figures} focus={focus} />
+        <FiguresTable {...figures} focus={focus} measuring={full.updating} />
         <SlicePlot {...sides} pairs={shown} />
       </div>
     </div>

@@ -15,7 +15,8 @@ export function FiguresTable({
   error,
   updating,
   focus,
-}: SavedQuery<Comparison> & { focus?: LabelPair }): ReactNode {
+  measuring,
+}: SavedQuery<Comparison> & { focus?: LabelPair; measuring: boolean }): ReactNode {
   const unscaled = useWorkspace((state) => lengthUnit(state.series) === 'px')
   if (error)
     return (
@@ -41,7 +42,9 @@ export function FiguresTable({
             <Table.Th>
               <Group gap={6} wrap="nowrap">
                 Label
-                {updating && <Loader size="0.7rem" color="gray" role="status" aria-label="Updating the figures" />}
+                {(updating || measuring) && (
+                  <Loader size="0.7rem" color="gray" role="status" aria-label="Updating the figures" />
+                )}
               </Group>
             </Table.Th>
             {metrics.map((metric, column) => (
