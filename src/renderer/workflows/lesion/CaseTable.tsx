@@ -1,4 +1,5 @@
 import { Checkbox, Table, Text, TextInput } from '@mantine/core'
+import { IconSearch } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
 import { patientName, seriesName, useIdentityHidden } from '../../shell/privacy.ts'
 import { casesOfStudy } from './choices.ts'
@@ -38,6 +39,7 @@ export function CaseTable({ candidates, names, choices, cases, onChange }: Props
     <>
       <TextInput
         type="search"
+        leftSection={<IconSearch size={14} />}
         aria-label="Filter the cases"
         placeholder="Filter the cases by name"
         value={filter}

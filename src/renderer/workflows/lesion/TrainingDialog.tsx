@@ -9,6 +9,7 @@ import {
 } from '../../../core/lesion/parameters.ts'
 import type { JobHandle } from '../../api/jobs.ts'
 import { useAllSeries, type Series } from '../../api/library.ts'
+import { useModels } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
 import { Warnings } from '../../controls/Warnings.tsx'
@@ -31,7 +32,8 @@ interface Props {
 export function TrainingDialog({ series, job, onTrained, onClose }: Props): ReactElement {
   const hidden = useIdentityHidden()
   const { data: library = [] } = useAllSeries()
-  const [name, setName] = useState('Lesion model')
+  const { data: models = [] } = useModels('lesion')
+  const [name, setName] = useState(models.length > 0 ? `Lesion model ${models.length + 1}` : 'Lesion model')
   const [names, setNames] = useState([contrastOf(series) ?? 'image'])
   const [choices, setChoices] = useState<Record<string, CaseChoices>>({})
   const [parameters, setParameters] = useState<Partial<TrainingParameters>>({})
