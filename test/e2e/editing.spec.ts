@@ -150,6 +150,14 @@ test('labels are added, renamed, recoloured, locked, hidden and picked', async (
   await expect(button(page, 'Drawing with Label 1')).toBeVisible()
   const [{ labels }] = await app.api.get(`segmentations/of-series/${seriesId}`)
   expect(labels[1]).toEqual({ value: 2, name: '<b>Cyst</b>', colour: '#c867d8' })
+
+  const table = async () => (await app.api.get(`segmentations/of-series/${seriesId}`))[0].labels
+  await button(page, 'Remove Label 1').click()
+  await expect.poll(table).toEqual([labels[1]])
+  expect(await voxels()).toHaveLength(0)
+  await page.keyboard.press('Control+z')
+  await expect.poll(table).toEqual(labels)
+  expect(await voxels()).toHaveLength(5)
 })
 
 test('55 strokes are undone and redone', async ({ app }) => {

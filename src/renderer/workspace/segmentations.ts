@@ -1,27 +1,13 @@
 import { paint } from '../../core/editing/paint.ts'
-import { neutralLabel, type Label } from '../../core/volume/labels.ts'
+import type { Label } from '../../core/volume/labels.ts'
 import { queryClient } from '../api/client.ts'
-import {
-  copySegmentation,
-  createSegmentation,
-  fetchMapVoxels,
-  updateSegmentation,
-  type Segmentation,
-} from '../api/library.ts'
+import { copySegmentation, createSegmentation, fetchMapVoxels, type Segmentation } from '../api/library.ts'
 import { deleteWithUndo } from '../library/deletion.tsx'
 import { importSegmentation } from '../library/importing.ts'
 import { openBlank } from './editing/documents.ts'
 import { beginEdit } from './editing/edit.ts'
 import { editsSaved } from './editing/label-document.ts'
-import {
-  activeDocument,
-  activeSegmentation,
-  isEditTool,
-  segmentationOf,
-  storedHeat,
-  update,
-  workspace,
-} from './store.ts'
+import { isEditTool, segmentationOf, storedHeat, update, workspace } from './store.ts'
 
 /** A job may end after the user has opened another series, whose screen must not take its result. */
 function isListed(id: string): boolean {
@@ -126,26 +112,6 @@ export function adoptSegmentations(segmentations: Segmentation[], asked?: string
   if (!state.activeId || gone(state.activeId))
     selectSegmentation((segmentations.find(({ id }) => id === asked) ?? own.at(-1))?.id)
   else if (arrived && !isEditTool(state.tool) && !state.comparison) selectSegmentation(arrived.id)
-}
-
-/** Changes the active segmentation's table of labels; that of its copy, if it is not a manual one. */
-async function changeLabels(change: (labels: Label[]) => Label[]): Promise<void> {
-  const id = await activeDocument(workspace())?.editableId()
-  const current = segmentationOf(workspace(), id)
-  if (!current) return
-  await updateSegmentation(current.id, { labels: change(current.labels) })
-}
-
-export function changeLabel(value: number, changes: Partial<Label>): Promise<void> {
-  return changeLabels((labels) => labels.map((label) => (label.value === value ? { ...label, ...changes } : label)))
-}
-
-export async function addLabel(): Promise<void> {
-  const taken = new Set(activeSegmentation(workspace())?.labels.map(({ value }) => value))
-  let value = 1
-  while (taken.has(value)) value++
-  await changeLabels((labels) => [...labels, neutralLabel(value)].sort((a, b) => a.value - b.value))
-  update({ label: value })
 }
 
 export async function removeSegmentation(id: string): Promise<void> {

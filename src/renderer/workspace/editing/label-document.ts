@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { History } from '../../../core/editing/history.ts'
 import { recount, type Edit, type Runs } from '../../../core/editing/stroke.ts'
-import { labelCounts, type LabelVoxels } from '../../../core/volume/labels.ts'
+import { labelCounts, type Label, type LabelVoxels } from '../../../core/volume/labels.ts'
 import { withVoxels, type Volume } from '../../../core/volume/volume.ts'
 import { saveEdits, type Segmentation } from '../../api/library.ts'
 
@@ -15,6 +15,8 @@ export class LabelDocument {
   readonly history = new History()
   /** Voxels per value. */
   readonly counts = new Uint32Array(65536)
+  /** By value: those taken out of the table, for an undo to put back. */
+  readonly removedLabels = new Map<number, Label>()
   readonly seriesId: string
   map: Volume<LabelVoxels>
   id: string

@@ -37,13 +37,15 @@ function whyUnchanged(operation: Operation): string {
   return 'distanceMm' in operation ? 'Nothing changed. Try a distance of at least a voxel.' : 'Nothing changed.'
 }
 
-export function clearLabel(label: Label): void {
+/** Says whether the label could be edited. */
+export function clearLabel(label: Label): boolean {
   const editing = beginEdit('stroke', label)
-  if (!editing) return
+  if (!editing) return false
   const { voxels } = editing.document.map
   const everywhere = (visit: (offset: number) => void): void => {
     for (let offset = 0; offset < voxels.length; offset++) if (voxels[offset] === label.value) visit(offset)
   }
   paint(editing.stroke, voxels, everywhere, editing.pen, true)
   editing.finish()
+  return true
 }

@@ -1,10 +1,10 @@
-import { Button, ColorPicker, ColorSwatch, Popover, UnstyledButton } from '@mantine/core'
-import { IconEye, IconEyeOff, IconLock, IconLockOpen, IconPencil, IconPlus } from '@tabler/icons-react'
+import { Button, ColorPicker, ColorSwatch, Group, Popover, UnstyledButton } from '@mantine/core'
+import { IconEye, IconEyeOff, IconLock, IconLockOpen, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
 import { neutralLabel, type Label } from '../../../core/volume/labels.ts'
 import { reporting } from '../../shell/notify.ts'
+import { addLabel, changeLabel, removeLabel } from '../editing/labels.ts'
 import { IconButton } from '../IconButton.tsx'
-import { addLabel, changeLabel } from '../segmentations.ts'
 import { activeDocument, activeLabel, activeSegmentation, update, useWorkspace } from '../store.ts'
 import { formatVolume } from '../units.ts'
 import classes from '../workspace.module.css'
@@ -14,6 +14,7 @@ const SWATCHES = Array.from({ length: 8 }, (_, index) => neutralLabel(index + 1)
 
 export function LabelTable(): ReactNode {
   const labels = useWorkspace((state) => activeSegmentation(state)?.labels) ?? []
+  const active = useWorkspace(activeLabel)
   return (
     <>
       <div className={classes.list} role="list" aria-label="Labels">
@@ -21,14 +22,24 @@ export function LabelTable(): ReactNode {
           <Row key={label.value} label={label} />
         ))}
       </div>
-      <Button
-        size="compact-xs"
-        variant="subtle"
-        leftSection={<IconPlus size={13} />}
-        onClick={() => reporting('No label was added', addLabel())}
-      >
-        Add label
-      </Button>
+      <Group justify="space-between">
+        <Button
+          size="compact-xs"
+          variant="subtle"
+          leftSection={<IconPlus size={13} />}
+          onClick={() => reporting('No label was added', addLabel())}
+        >
+          Add label
+        </Button>
+        {active && labels.length > 1 && (
+          <IconButton
+            small
+            label={`Remove ${active.name}`}
+            icon={IconTrash}
+            onClick={() => reporting('The label was not removed', removeLabel(active))}
+          />
+        )}
+      </Group>
     </>
   )
 }
