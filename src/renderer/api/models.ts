@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Model } from '../../library/records.ts'
 import type modelsFeature from '../../service/features/models.ts'
-import { featureClient, json } from './client.ts'
+import { changing, featureClient, json } from './client.ts'
 
 export type { Model }
 
@@ -15,4 +15,8 @@ export function useModels(workflow: Model['workflow']): UseQueryResult<Model[]> 
 /** Resolves to the path written. */
 export async function exportModel(id: string, folder: string): Promise<string> {
   return (await json(client[':id'].export.$post({ param: { id }, json: { folder } }))).path
+}
+
+export function importModel(workflow: Model['workflow'], path: string): Promise<{ id: string }> {
+  return changing(json(client.index.$post({ json: { workflow, path } })))
 }

@@ -1,7 +1,7 @@
 import { ActionIcon, Group, Menu, Select } from '@mantine/core'
 import { IconDots, IconDownload, IconTrash, IconUpload } from '@tabler/icons-react'
 import type { ReactElement } from 'react'
-import { exportModel, useModels, type Model } from '../api/models.ts'
+import { exportModel, importModel, useModels, type Model } from '../api/models.ts'
 import { deleteWithUndo } from '../library/deletion.tsx'
 import { reporting, showDone } from '../shell/notify.ts'
 import { pickPath } from './path-picker.ts'
@@ -13,17 +13,15 @@ interface Props {
   onChange(id: string | null): void
   /** What no choice means, such as "Built-in model". */
   placeholder: string
-  /** Checks and stores a model file through the workflow's own route. */
-  importModel(path: string): Promise<{ id: string } | undefined>
 }
 
 /** Chooses among a workflow's stored models, and imports, exports and deletes them. */
-export function ModelPicker({ workflow, value, onChange, placeholder, importModel }: Props): ReactElement {
+export function ModelPicker({ workflow, value, onChange, placeholder }: Props): ReactElement {
   const { data: models = [] } = useModels(workflow)
 
   async function importOne(): Promise<void> {
     const path = await pickPath('Import a model', 'file')
-    const model = path && (await importModel(path))
+    const model = path && (await importModel(workflow, path))
     if (model) onChange(model.id)
   }
   async function exportOne(): Promise<void> {

@@ -1,4 +1,3 @@
-import { parse } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import {
@@ -9,7 +8,6 @@ import {
   type BrainParameters,
 } from '../../core/brain/parameters.ts'
 import type { Segmentation } from '../../library/records.ts'
-import type checkBrainModel from '../../native-worker/jobs/check-brain-model.ts'
 import type segmentBrain from '../../native-worker/jobs/segment-brain.ts'
 import { defineFeature, validJson } from '../feature.ts'
 import type { LibraryJob } from '../jobs/library-job.ts'
@@ -55,17 +53,8 @@ async function segment(job: LibraryJob, request: z.infer<typeof segmentSchema>):
 }
 
 export default defineFeature(({ jobs }) =>
-  new Hono()
-    .post('/segment', validJson(segmentSchema), (c) => {
-      const request = c.req.valid('json')
-      return c.json(jobs.start({ title: BRAIN_JOB_TITLE, seriesId: request.seriesId }, (job) => segment(job, request)))
-    })
-    .post('/models', validJson(z.object({ path: z.string() })), async (c) => {
-      const { path } = c.req.valid('json')
-      const model = await jobs.quick(async (job) => {
-        const summary = await job.run<typeof checkBrainModel>('check-brain-model', { path })
-        return job.storeModel(path, { workflow: 'brain', name: parse(path).name, summary })
-      })
-      return c.json(model)
-    }),
+  new Hono().post('/segment', validJson(segmentSchema), (c) => {
+    const request = c.req.valid('json')
+    return c.json(jobs.start({ title: BRAIN_JOB_TITLE, seriesId: request.seriesId }, (job) => segment(job, request)))
+  }),
 )

@@ -1,10 +1,9 @@
-import { basename, dirname, join, parse } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { kneeParameters } from '../../core/knee/parameters.ts'
 import { KNEE_LABELS } from '../../core/volume/label-tables.ts'
 import { nameSchema } from '../../library/records.ts'
-import type checkKneeModel from '../../native-worker/jobs/check-knee-model.ts'
 import type measureKnee from '../../native-worker/jobs/measure-knee.ts'
 import type segmentKnee from '../../native-worker/jobs/segment-knee.ts'
 import type trainKnee from '../../native-worker/jobs/train-knee.ts'
@@ -86,13 +85,5 @@ export default defineFeature(({ library, jobs }) =>
         }
       })
       return c.json(ticket)
-    })
-    .post('/models', validJson(z.object({ path: z.string() })), async (c) => {
-      const { path } = c.req.valid('json')
-      const model = await jobs.quick(async (job) => {
-        const summary = await job.run<typeof checkKneeModel>('check-knee-model', { path })
-        return job.storeModel(path, { workflow: 'knee', name: parse(path).name, summary })
-      })
-      return c.json(model)
     }),
 )

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { join, parse } from 'node:path'
+import { join } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { InputError } from '../../core/errors.ts'
@@ -15,7 +15,6 @@ import { nameSchema } from '../../library/records.ts'
 import type { RequestOf } from '../../native-worker/job.ts'
 import type listLesions from '../../native-worker/jobs/list-lesions.ts'
 import type previewStrokes from '../../native-worker/jobs/preview-strokes.ts'
-import type readModel from '../../native-worker/jobs/read-lesion-model.ts'
 import type segmentLesion from '../../native-worker/jobs/segment-lesion.ts'
 import type segmentStrokes from '../../native-worker/jobs/segment-strokes.ts'
 import type thresholdLesions from '../../native-worker/jobs/threshold-lesions.ts'
@@ -121,14 +120,6 @@ export default defineFeature(({ library, jobs }) => {
         return { modelId: model.id, summary, warnings }
       })
       return c.json(ticket)
-    })
-    .post('/import', validJson(z.object({ path: z.string() })), async (c) => {
-      const { path } = c.req.valid('json')
-      const model = await jobs.quick(async (job) => {
-        const summary = await job.run<typeof readModel>('read-lesion-model', { path })
-        return job.storeModel(path, { workflow: 'lesion', name: parse(path).name, summary })
-      })
-      return c.json({ id: model.id })
     })
     .post('/prepare', validJson(scanSchema), async (c) => {
       await jobs.quick(async (job) =>

@@ -6,10 +6,8 @@ import {
   METHOD_FACTS,
   type BrainParameters,
 } from '../../../core/brain/parameters.ts'
-import { changing, json } from '../../api/client.ts'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
-import { brainClient } from './client.ts'
 
 export interface BrainSettings {
   parameters: Partial<BrainParameters>
@@ -60,7 +58,6 @@ export function Settings({ value, onChange, ready, onCompare }: Props): ReactEle
         placeholder="Built-in model"
         value={value.modelId ?? null}
         onChange={(modelId) => onChange({ ...value, modelId: modelId ?? undefined })}
-        importModel={(path) => changing(json(brainClient.models.$post({ json: { path } })))}
       />
     </Stack>
   )

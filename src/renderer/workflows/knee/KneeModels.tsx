@@ -1,8 +1,6 @@
 import { Button, Modal, Stack } from '@mantine/core'
 import { useState, type ReactElement } from 'react'
-import { changing, json } from '../../api/client.ts'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
-import { kneeClient } from './client.ts'
 import { Training } from './Training.tsx'
 import type { Knee } from './use-knee.ts'
 
@@ -10,13 +8,7 @@ export function KneeModels({ knee: { modelId, setModelId } }: { knee: Knee }): R
   const [training, setTraining] = useState(false)
   return (
     <Stack gap="xs">
-      <ModelPicker
-        workflow="knee"
-        placeholder="Built-in model"
-        value={modelId}
-        onChange={setModelId}
-        importModel={(path) => changing(json(kneeClient.models.$post({ json: { path } })))}
-      />
+      <ModelPicker workflow="knee" placeholder="Built-in model" value={modelId} onChange={setModelId} />
       <Button variant="default" onClick={() => setTraining(true)}>
         Train a model…
       </Button>

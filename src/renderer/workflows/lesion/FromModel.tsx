@@ -2,7 +2,6 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import type { ModelSummary } from '../../../core/lesion/model.ts'
 import { LESION_JOBS, lesionParameters, type LesionParameters } from '../../../core/lesion/parameters.ts'
-import { changing, json } from '../../api/client.ts'
 import { useJob } from '../../api/jobs.ts'
 import { useStudySeries, type Series } from '../../api/library.ts'
 import type { Model } from '../../api/models.ts'
@@ -37,7 +36,6 @@ export function FromModel({
         placeholder="None yet: train or import one"
         value={model?.id ?? null}
         onChange={onModel}
-        importModel={(path) => changing(json(client.import.$post({ json: { path } })))}
       />
       <Group gap="xs" grow>
         <Button variant={model ? 'default' : 'filled'} px={4} onClick={() => setDialog('training')}>
