@@ -48,6 +48,10 @@ test('a knee goes through its four steps, and each can be redone', async ({ app 
   await stage(page, 'Sagittal').click({ position: { x: 0.48 * width, y: 0.33 * height } })
   await button('Fit to the marks').click()
   await expect(panel).toContainText('A right knee, its bones fitted to your marks', SLOW)
+
+  await page.getByRole('button', { name: 'Compare' }).click()
+  await page.getByRole('menuitem', { name: 'Knee', exact: true }).click()
+  await expect(page.getByRole('region', { name: 'Figures' })).toContainText('Thickness difference', SLOW)
 })
 
 test('a model is trained from reviewed knees and then used', async ({ app }) => {

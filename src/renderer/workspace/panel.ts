@@ -2,8 +2,6 @@
 // `renderer/workflows/NAME/index.tsx`.
 import type { Icon } from '@tabler/icons-react'
 import { useEffect, useEffectEvent, type ComponentType } from 'react'
-import { useShallow } from 'zustand/shallow'
-import type { Axis } from '../../core/volume/vector.ts'
 import type { Segmentation, Series } from '../api/library.ts'
 import type { Surface } from '../viewer/surface.ts'
 import { editListeners } from './editing/edit.ts'
@@ -31,11 +29,6 @@ export function useOpenSeries(): Series {
 
 export function useActiveSegmentation(): Segmentation | undefined {
   return useWorkspace(activeSegmentation)
-}
-
-/** The slice of the plane last used, across an axis of the series' grid. */
-export function useVisibleSlice(): { axis: Axis; index: number } {
-  return useWorkspace(useShallow(({ plane, cursor }) => ({ axis: plane.normal, index: cursor[plane.normal] })))
 }
 
 /** A map is loaded once, so that calling this again moves its threshold live. */

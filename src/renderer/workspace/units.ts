@@ -1,10 +1,10 @@
 import type { PlaneName } from '../../core/volume/planes.ts'
-import { spacingMm, voxelVolumeMl } from '../../core/volume/volume.ts'
+import { isUnscaled, voxelVolumeMl } from '../../core/volume/volume.ts'
 import type { Series } from '../api/library.ts'
 
 /** A picture that came with no geometry is measured in pixels: millimetres would be made up. */
 export function lengthUnit({ grid, orientationUnknown }: Series): 'mm' | 'px' {
-  return orientationUnknown && grid.dimensions.includes(1) && spacingMm(grid).every((step) => step === 1) ? 'px' : 'mm'
+  return isUnscaled({ ...grid, orientationUnknown }) ? 'px' : 'mm'
 }
 
 export function formatVolume(series: Series, voxels: number): string {

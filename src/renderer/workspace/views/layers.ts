@@ -62,7 +62,7 @@ export function useUnderlays(): Overlay[] {
 }
 
 /** How labels are drawn, but for their colours. Nothing while they are switched off. */
-export function useLabelStyle(): Omit<LabelStyle, 'colours'> | undefined {
+function useLabelStyle(): Omit<LabelStyle, 'colours'> | undefined {
   const { fill, outline, opacity } = usePreferences()
   const shown = useWorkspace((state) => state.labelsShown)
   return useMemo(
