@@ -11,7 +11,7 @@ const USUAL_PLACES = [
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic']
 
 /** The browser that LAMINA_BROWSER names, Playwright's own, or one of the machine's. */
-export function findBrowser(): string | undefined {
+function findBrowser(): string | undefined {
   const onPath = process.env.PATH!.split(delimiter).flatMap((folder) => PROGRAMS.map((name) => join(folder, name)))
   return process.env.LAMINA_BROWSER ?? [chromium.executablePath(), ...onPath, ...USUAL_PLACES].find(existsSync)
 }

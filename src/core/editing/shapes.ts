@@ -2,9 +2,9 @@ import { connectedComponents } from '../filters/components.ts'
 import { clamp } from '../numbers.ts'
 import { invert, transformPoint, transformVector } from '../volume/affine.ts'
 import { maskOfLabels, type LabelVoxels } from '../volume/labels.ts'
-import { offsetAt, readSlice, sliceSteps, sliceToVoxel, type Plane } from '../volume/planes.ts'
+import { readSlice, sliceSteps, sliceToVoxel, type Plane } from '../volume/planes.ts'
 import { add, dot, norm, perAxis, scale, subtract, type Axis, type Vec3 } from '../volume/vector.ts'
-import { strides, type Grid, type Volume } from '../volume/volume.ts'
+import { offsetAt, strides, type Grid, type Volume } from '../volume/volume.ts'
 
 /** Calls `visit` with the offset of each of its voxels, perhaps more than once. Its points are fractional indices. */
 export type Shape = (visit: (offset: number) => void) => void

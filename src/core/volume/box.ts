@@ -38,6 +38,18 @@ export function growBox({ start, end }: Box, grid: Grid, marginMm: number): Box 
   }
 }
 
+export function enclose(boxes: readonly Box[]): Box {
+  return {
+    start: perAxis((axis) => Math.min(...boxes.map(({ start }) => start[axis]))),
+    end: perAxis((axis) => Math.max(...boxes.map(({ end }) => end[axis]))),
+  }
+}
+
+/** The box with `voxels(axis)` more on both sides, even past the grid. */
+export function padBox({ start, end }: Box, voxels: (axis: number) => number): Box {
+  return { start: perAxis((axis) => start[axis] - voxels(axis)), end: perAxis((axis) => end[axis] + voxels(axis)) }
+}
+
 export function gridOfBox({ voxelToLps }: Grid, { start, end }: Box): Grid {
   return {
     dimensions: subtract(end, start),

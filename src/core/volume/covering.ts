@@ -1,6 +1,5 @@
 import { transformPoint } from './affine.ts'
-import { gridOfBox, type Box } from './box.ts'
-import { enclose } from './regions.ts'
+import { enclose, gridOfBox, type Box } from './box.ts'
 import { indexMap } from './resample.ts'
 import { dot, perAxis, scale, subtract, type Vec3 } from './vector.ts'
 import type { Grid } from './volume.ts'

@@ -93,10 +93,3 @@ export function directionLetters(directionLps: Vec3): string {
     .map((axis) => DIRECTION_LETTERS[axis][Number(unit[axis] > 0)])
     .join('')
 }
-
-/** The offset of the voxel that holds a fractional index, unless that lies outside the grid. */
-export function offsetAt({ dimensions }: Grid, index: Vec3): number | undefined {
-  const [i, j, k] = index.map(Math.round)
-  const inside = [i, j, k].every((value, axis) => value >= 0 && value < dimensions[axis])
-  return inside ? i + dimensions[0] * (j + dimensions[1] * k) : undefined
-}

@@ -1,6 +1,5 @@
 import { crop, type Box } from './box.ts'
 import { maskOfLabels, type LabelVoxels } from './labels.ts'
-import { perAxis } from './vector.ts'
 import type { Mask, Volume } from './volume.ts'
 
 /** Where a label lies, and how many voxels it has. */
@@ -34,18 +33,6 @@ export function labelRegions({ dimensions: [nx, ny, nz], voxels }: Volume<LabelV
     }
   }
   return new Map(found.flatMap((region, value) => [[value, region] as const]))
-}
-
-export function enclose(boxes: readonly Box[]): Box {
-  return {
-    start: perAxis((axis) => Math.min(...boxes.map(({ start }) => start[axis]))),
-    end: perAxis((axis) => Math.max(...boxes.map(({ end }) => end[axis]))),
-  }
-}
-
-/** The box with `voxels(axis)` more on both sides, even past the grid. */
-export function padBox({ start, end }: Box, voxels: (axis: number) => number): Box {
-  return { start: perAxis((axis) => start[axis] - voxels(axis)), end: perAxis((axis) => end[axis] + voxels(axis)) }
 }
 
 /** 1 where the part of the map in `box` holds one of `values`. */

@@ -62,6 +62,13 @@ export function indexOfOffset({ dimensions: [nx, ny] }: Pick<Grid, 'dimensions'>
   return [offset % nx, Math.floor(offset / nx) % ny, Math.floor(offset / (nx * ny))]
 }
 
+/** The offset of the voxel that holds a fractional index, unless that lies outside the grid. */
+export function offsetAt({ dimensions }: Grid, index: Vec3): number | undefined {
+  const [i, j, k] = index.map(Math.round)
+  const inside = [i, j, k].every((value, axis) => value >= 0 && value < dimensions[axis])
+  return inside ? i + dimensions[0] * (j + dimensions[1] * k) : undefined
+}
+
 /** The centres of the eight corner voxels. */
 export function cornersLps({ dimensions, voxelToLps }: Grid): Vec3[] {
   return Array.from({ length: 8 }, (_, bits) =>

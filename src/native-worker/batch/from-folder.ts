@@ -5,7 +5,7 @@ import { describeFailure } from '../failure.ts'
 import { findCaseFiles } from '../training/cases.ts'
 import { CHANNEL_NAMES, VOLUME_ENDING, type SubjectFiles } from './subject.ts'
 
-/** What disks and archives leave beside the data, and the results of a batch. */
+/** What disks and archives leave beside the data. */
 const NOT_A_SUBJECT = /^(\..*|__MACOSX|lost\+found|System Volume Information|\$RECYCLE\.BIN)$/
 
 /** Each volume file is a subject, and each folder: of named images, or else of DICOM files. */

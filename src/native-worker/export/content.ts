@@ -40,6 +40,9 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
     throw refuse('an export of a knee must state its side; give --side left or --side right')
 
   const warnings = [...scan.warnings, ...(scan.gaps ?? []), ...read.warnings]
+  if (read.map.side && read.map.side !== map.side) {
+    warnings.push(`The label file says ${read.map.side}, but the export says ${map.side}, as asked. Check the side.`)
+  }
   if (headerSide && headerSide !== map.side) {
     warnings.push(`The segmentation says ${map.side}, but the scan's header says ${headerSide}. Check the side.`)
   }

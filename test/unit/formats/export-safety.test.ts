@@ -127,7 +127,14 @@ test('a report holds its pictures, the comparison, the method and the warnings',
     warnings: ['Low contrast.'],
   }
   const report = textOf(await exported(folder, ball(), 'report', { reference, run }))
-  for (const part of ['Hausdorff', 'Lesion F1', 'Separate lesions: 1', 'forest', 'threshold', 'Low contrast.'])
+  for (const part of ['Hausdorff', 'Lesion F1', 'Separate lesions: 1', 'forest', 'Threshold', 'Low contrast.'])
     expect(report).toContain(part)
   expect(new Set(report.match(/(?:src|href)="\w+/g))).toEqual(new Set(['src="data']))
+})
+
+test("a side that contradicts the label file's is pointed out", async () => {
+  const { warnings } = await exported(scratchFolder(), { ...patella, side: 'right' }, 'nifti', {
+    info: { side: 'left' },
+  })
+  expect(warnings).toEqual([expect.stringMatching(/says right, but the export says left/)])
 })

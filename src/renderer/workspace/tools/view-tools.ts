@@ -1,6 +1,6 @@
 import type { Label } from '../../../core/volume/labels.ts'
-import { offsetAt } from '../../../core/volume/planes.ts'
 import type { Vec3 } from '../../../core/volume/vector.ts'
+import { offsetAt } from '../../../core/volume/volume.ts'
 import { FITTED, panned, zoomed, type Point } from '../../viewer/camera.ts'
 import { moveCursor, setCamera } from '../navigation.ts'
 import { activeDocument, activeSegmentation, update, workspace, type WorkspaceState } from '../store.ts'
