@@ -2,8 +2,10 @@ import { resize } from '../filters/resize.ts'
 import { alignAtlas, LEAST_LIKENESS, suitsAtlas } from './atlas.ts'
 import { METHODS } from './methods/index.ts'
 import type { MethodInput, TissueFit } from './methods/method.ts'
+import { parametersInUse } from './parameters.ts'
 import { hasBrainShape, hasUsualWhiteShare } from './plausibility.ts'
-import type { PreparedBrain } from './prepare.ts'
+import { withoutShading, type PreparedBrain } from './prepare.ts'
+import { applyShading } from './shading.ts'
 import { BOX_REACH } from './surface.ts'
 
 /** Another contrast must fit this much better, since the detected one had the intensities on its side. */
@@ -31,8 +33,8 @@ function merit(fit: TissueFit): number {
 }
 
 function fitAndRate(input: MethodInput): TissueFit {
-  const { compute, brain, model, parameters } = input
-  const fit = METHODS[parameters.method](input)
+  const { compute, brain, model } = input
+  const fit = fitUnshaded(input)
   if (fit.likeness !== undefined || !suitsAtlas(brain.mask)) return fit
   return compute.scratch(() => {
     const { inside } = brain.surface
@@ -40,4 +42,22 @@ function fitAndRate(input: MethodInput): TissueFit {
     for (let at = 0; at < tissue.voxels.length; at++) tissue.voxels[at] -= inside.voxels[at]
     return { ...fit, likeness: alignAtlas(compute, model.atlas.tissue, tissue).correlationRatio }
   })
+}
+
+/** Takes a strong coil's shading out first, and counts it to the method's own bias field. */
+function fitUnshaded(input: MethodInput): TissueFit {
+  const { compute, brain, parameters } = input
+  const method = METHODS[parameters.method]
+  const estimatesBias = parameters.method === 'fcm' || parametersInUse(parameters).bias
+  const flat = estimatesBias && withoutShading(compute, brain)
+  if (!flat) return method(input)
+  const fit = method({ ...input, brain: flat.brain })
+  return {
+    ...fit,
+    gain() {
+      const gain = fit.gain()
+      applyShading(gain, flat.shading, 1)
+      return gain
+    },
+  }
 }

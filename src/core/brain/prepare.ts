@@ -7,7 +7,8 @@ import { quantile } from '../volume/statistics.ts'
 import { gridOf, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import type { BrainParameters } from './parameters.ts'
 import { estimateNoise, sampleOffsets, sortedValues } from './samples.ts'
-import { detectContrast } from './start.ts'
+import { applyShading, findShading, type Shading } from './shading.ts'
+import { detectContrast, layersOf, type Layers } from './start.ts'
 import { findSurface, type Surface } from './surface.ts'
 import type { Contrast } from './tissues.ts'
 
@@ -19,6 +20,7 @@ export interface PreparedBrain {
   offset: number
   /** Random voxels of the mask, for statistics. */
   samples: number[]
+  layers: Layers
   surface: Surface
   contrast: Contrast
   noise: number
@@ -27,6 +29,9 @@ export interface PreparedBrain {
 /** Leaves room outside the mask, so that its surface can be told from the edge of the scan. */
 const MARGIN_MM = 4
 const LEAST_SAMPLES = 100
+/** The quantile of the inner brain's intensities that lies in white matter. */
+const WHITE_QUANTILES = { t1: 0.8, t2: 0.3, pd: 0.3, flair: 0.5 }
+const WHITE_DEVIATION = 0.045
 
 /** The channels and the mask, of 0 and 1, lie on one grid. */
 export function prepareBrain(
@@ -46,8 +51,36 @@ export function prepareBrain(
     throw new InputError('inside the mask the image holds hardly any numbers (they are NaN or infinite)')
   const [offset] = channels.map((channel, index) => giveNaturalZero(channel, samples, index))
   const surface = findSurface(compute, mask)
-  const contrast = asked === 'auto' ? detectContrast(withVoxels(mask, channels[0]), samples, surface) : asked
-  return { mask, channels, offset, samples, surface, contrast, noise: estimateNoise(mask, channels[0], samples) }
+  const layers = layersOf(mask, samples, surface)
+  const contrast = asked === 'auto' ? detectContrast(withVoxels(mask, channels[0]), layers) : asked
+  return {
+    mask,
+    channels,
+    offset,
+    samples,
+    layers,
+    surface,
+    contrast,
+    noise: estimateNoise(mask, channels[0], samples),
+  }
+}
+
+/** The brain with a strong coil's shading taken out of every channel, if it has any. */
+export function withoutShading(
+  compute: Compute,
+  brain: PreparedBrain,
+): { brain: PreparedBrain; shading: Shading } | undefined {
+  if (brain.mask.dimensions.includes(1)) return undefined
+  const shading = findShading(
+    withVoxels(brain.mask, brain.channels[0]),
+    brain.layers.inner,
+    WHITE_QUANTILES[brain.contrast],
+    WHITE_DEVIATION,
+  )
+  if (!shading) return undefined
+  const channels = brain.channels.map((channel) => compute.copy(Float32Array, channel))
+  for (const channel of channels) applyShading(withVoxels(brain.mask, channel), shading, -1)
+  return { brain: { ...brain, channels }, shading }
 }
 
 /** A bias field multiplies, which means nothing in z-scores: such a channel is raised until its darkest tissue is just above zero. */

@@ -4,9 +4,10 @@ import { otsuThresholds } from '../filters/otsu.ts'
 import { transformPoint } from '../volume/affine.ts'
 import { indexMap, sampleLinear } from '../volume/resample.ts'
 import { quantile } from '../volume/statistics.ts'
-import { indexOfOffset, type Volume } from '../volume/volume.ts'
+import { indexOfOffset, type Grid, type Volume } from '../volume/volume.ts'
 import type { BrainParameters } from './parameters.ts'
 import { sortedValues } from './samples.ts'
+import { findShading, gainAt } from './shading.ts'
 import type { Surface } from './surface.ts'
 import { GREY, WHITE, type Contrast } from './tissues.ts'
 
@@ -33,33 +34,48 @@ const USUAL_BANDS: Record<Contrast, number[][]> = {
     [0.35, 0.62],
   ],
 }
-/** The outer layer of a brain, which holds cortex and CSF but hardly any white matter. */
 const OUTER_LAYER = 0.35
-const CONTRAST_SAMPLES = 5000
+/** The median moves between grey and white matter from place to place. */
+const MEDIAN_DEVIATION = 0.1
+const LAYER_SAMPLES = 4000
 const K_MEANS_ROUNDS = 30
+
+export interface Layers {
+  outer: number[]
+  inner: number[]
+}
+
+/** Samples split by depth. The outer layer of a brain holds cortex and CSF, but hardly any white matter. */
+export function layersOf(grid: Grid, samples: readonly number[], { depthMm }: Surface): Layers {
+  const offsets = samples.slice(0, LAYER_SAMPLES)
+  const toCoarse = indexMap(grid, depthMm)
+  const depths = offsets.map((offset) =>
+    sampleLinear(depthMm, ...transformPoint(toCoarse, indexOfOffset(grid, offset)), 0),
+  )
+  const outerMm = quantile(new Float32Array(depths).sort(), OUTER_LAYER)
+  return {
+    outer: offsets.filter((_, n) => depths[n] < outerMm),
+    inner: offsets.filter((_, n) => !(depths[n] < outerMm)),
+  }
+}
 
 /**
  * By anatomy. White matter lies deepest, so on T1 the bright band has the fewest voxels in the outer layer. Otherwise the
  * longer tail of the inner intensities is CSF: bright on T2 and PD, dark on FLAIR.
  */
-export function detectContrast(image: Volume, samples: readonly number[], { depthMm }: Surface): Contrast {
-  const offsets = samples.slice(0, CONTRAST_SAMPLES)
-  const toCoarse = indexMap(image, depthMm)
-  const depths = offsets.map((offset) =>
-    sampleLinear(depthMm, ...transformPoint(toCoarse, indexOfOffset(image, offset)), 0),
+export function detectContrast(image: Volume, layers: Layers): Contrast {
+  // A single slice has too little brain to tell shading from anatomy.
+  const shading = !image.dimensions.includes(1) && findShading(image, layers.inner, 0.5, MEDIAN_DEVIATION)
+  const [outer, inner] = [layers.outer, layers.inner].map((offsets) =>
+    new Float32Array(offsets.map((at) => image.voxels[at] / (shading ? gainAt(image, shading, at) : 1))).sort(),
   )
-  const outerMm = quantile(new Float32Array(depths).sort(), OUTER_LAYER)
-  const sorted = sortedValues(image.voxels, offsets)
+  const sorted = new Float32Array([...outer, ...inner]).sort()
   const outerShare = (contrast: Contrast): number => {
     const [low, high] = USUAL_BANDS[contrast][WHITE].map((fraction) => quantile(sorted, fraction))
-    const band = depths.filter((_, n) => image.voxels[offsets[n]] >= low && image.voxels[offsets[n]] <= high)
-    return band.filter((depth) => depth < outerMm).length / band.length
+    const inBand = (values: Float32Array): number => values.filter((value) => value >= low && value <= high).length
+    return inBand(outer) / inBand(sorted)
   }
   if (outerShare('t1') <= Math.min(outerShare('t2'), outerShare('flair'))) return 't1'
-  const inner = sortedValues(
-    image.voxels,
-    offsets.filter((_, n) => depths[n] >= outerMm),
-  )
   return quantile(inner, 0.97) + quantile(inner, 0.03) > 2 * quantile(inner, 0.5) ? 't2' : 'flair'
 }
 

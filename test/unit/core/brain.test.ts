@@ -6,11 +6,12 @@ import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
 import { BRAIN_MAPS, BRAIN_METHODS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
 import { segmentBrain } from '../../../src/core/brain/segment.ts'
 import { Compute } from '../../../src/core/compute/compute.ts'
-import { compose, rotation, scaling } from '../../../src/core/volume/affine.ts'
+import { compose, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
 import { crop } from '../../../src/core/volume/box.ts'
 import { maskAbove } from '../../../src/core/volume/labels.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../../src/core/volume/resample.ts'
-import { voxelVolumeMl, withVoxels } from '../../../src/core/volume/volume.ts'
+import { norm } from '../../../src/core/volume/vector.ts'
+import { indexOfOffset, voxelVolumeMl, withVoxels } from '../../../src/core/volume/volume.ts'
 import { readModelFile } from '../../../src/formats/model-file.ts'
 import { resourcePath } from '../../../src/native-worker/resources.ts'
 import { dice, lowestDice } from '../../support/dice.ts'
@@ -79,6 +80,18 @@ describe('tissues', () => {
     expect(lowestDice(resampleNearest(turned.labels, truth).voxels, segment([images.t1]).labels.voxels, TISSUES)).toBe(
       1,
     )
+  })
+
+  test('a coil that doubles the signal towards the rim is found as bias', () => {
+    const coil = (at) => 1 + (norm(transformPoint(truth.voxelToLps, indexOfOffset(truth, at))) / 75) ** 2
+    const { labels, details, maps } = segment(
+      [changed(images.t1, (value, at) => value * coil(at))],
+      {},
+      { maps: ['bias'] },
+    )
+    expect(details.contrast).toBe('t1')
+    expect(lowestDice(labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(0.9)
+    expect(maps[0].range[1] / maps[0].range[0]).toBeGreaterThan(1.8)
   })
 
   test('z-scores and NaN are segmented, and counted', () => {

@@ -7,6 +7,7 @@ import { maskOfLabels } from '../../volume/labels.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { spacingMm, withVoxels, type Mask } from '../../volume/volume.ts'
 import type { Head } from './head.ts'
+import { localMean } from './local-mean.ts'
 
 const [INSIDE, OUTSIDE] = [1, 2]
 /** Around the centre: all is brain within the first, and none beyond the second. */
@@ -15,6 +16,8 @@ const FURTHEST_MM = 115
 const SCALP_MM = 4.5
 /** Dims the thin bridges that cross the skull: nerves, veins and dura. */
 const BLUR_MM = 1.5
+/** Where the scan cuts through the head, the flood from outside starts below brain but above bone, so as to take neck and scalp. */
+const BEYOND_HEIGHT = 160
 
 /** What lies inside the dark layer of CSF and bone that parts the brain from the scalp in every MR contrast. */
 export function findCranium(compute: Compute, head: Head): { cranium: Mask; level: number } {
@@ -28,16 +31,21 @@ export function findCranium(compute: Compute, head: Head): { cranium: Mask; leve
   const tissueLevel = Math.max(quantile(sorted, 0.25), 0.7 * level)
   const heights = new Uint8Array(core.length)
   compute.scratch(() => {
-    // Fat must count for no more than brain does.
-    const capped = compute.copy(Float32Array, image.voxels)
-    for (let at = 0; at < capped.length; at++) capped[at] = Math.min(1, capped[at] / tissueLevel) * 255
+    const bright = new Uint8Array(core.length)
+    for (let at = 0; at < bright.length; at++) if (image.voxels[at] > 0.6 * tissueLevel) bright[at] = 1
+    const capped = localMean(compute, image, bright, 2 * level)
+    const perMean = tissueLevel / quantile(sortedSample(capped, core), 0.5)
+    // Fat must count for no more than brain does, nor bone near a coil for as much.
+    for (let at = 0; at < capped.length; at++) capped[at] = Math.min(1, image.voxels[at] / (perMean * capped[at])) * 255
     heights.set(smooth(compute, withVoxels(image, capped), BLUR_MM, capped).voxels)
   })
   const seeds = new Uint8Array(core.length)
   for (let at = 0; at < seeds.length; at++) seeds[at] = Number(core[at] > 0 && heights[at] > 230)
   seeds.set(largestComponent(withVoxels(image, seeds)).voxels)
-  for (let at = 0; at < seeds.length; at++)
+  for (let at = 0; at < seeds.length; at++) {
     if (head.depthMm[at] <= SCALP_MM || radiiMm[at] > FURTHEST_MM) seeds[at] = OUTSIDE
+    if (head.depthMm[at] === 0) heights[at] = BEYOND_HEIGHT
+  }
   return { cranium: maskOfLabels(watershed(withVoxels(image, heights), seeds), [INSIDE]), level }
 }
 

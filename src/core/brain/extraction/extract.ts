@@ -3,16 +3,17 @@ import { InputError } from '../../errors.ts'
 import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { dilate, erode } from '../../filters/morphology.ts'
-import { resize } from '../../filters/resize.ts'
 import { boundingBox, crop, growBox } from '../../volume/box.ts'
 import { maskAbove } from '../../volume/labels.ts'
 import { resampleLinear } from '../../volume/resample.ts'
+import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
 import { sampleOffsets } from '../samples.ts'
-import { detectContrast } from '../start.ts'
-import { coarsen, findSurface } from '../surface.ts'
+import { detectContrast, layersOf } from '../start.ts'
+import { findSurface } from '../surface.ts'
 import { findCranium } from './cranium.ts'
 import { findHead, type Head } from './head.ts'
+import { localMean } from './local-mean.ts'
 
 export interface Extraction {
   mask: Mask
@@ -20,9 +21,9 @@ export interface Extraction {
   head?: Head
 }
 
-/** Tissue is brighter than this share of the brain's local mean. */
-const TISSUE_THRESHOLD = 0.62
-const LOCAL_MEAN_MM = 20
+/** Tissue is brighter than this far from the skull's intensity to the brain's local mean. */
+const TISSUE_THRESHOLD = 0.5
+const MOST_DARKNESS = 0.55
 /** Against the median of the brain's core: bright CSF must not raise that mean. */
 const BRIGHTEST = 1.15
 /** Takes off dura, sinuses and nerves. */
@@ -50,7 +51,7 @@ export function extractBrain(compute: Compute, scan: Volume): Extraction {
   if (!boundingBox(brain)) throw new InputError('no brain was found: the scan does not seem to show a head')
   // Bright CSF is in the mask already, and what lies beyond it is bone that would pass for white matter.
   const brightCsf = compute.scratch(
-    () => detectContrast(image, sampleOffsets(brain, []), findSurface(compute, brain)) === 't2',
+    () => detectContrast(image, layersOf(image, sampleOffsets(brain, []), findSurface(compute, brain))) === 't2',
   )
   const closed = erode(
     compute,
@@ -66,23 +67,19 @@ export function onFinerGrid(compute: Compute, mask: Mask, grid: Grid): Mask {
 }
 
 function brightTissue(compute: Compute, image: Volume<Float32Array>, cranium: Mask, level: number): Mask {
-  const widely = (volume: Volume): Float32Array =>
-    resize(compute, smooth(compute, resize(compute, volume, coarsen(image, LOCAL_MEAN_MM / 3)), LOCAL_MEAN_MM), image)
-      .voxels
-  const tissue = withVoxels(image, cranium.voxels.slice())
+  const edge = cranium.voxels.map((inside, at) => inside & (1 - cranium.voxels[at + 1]))
+  const darkness = Math.min(MOST_DARKNESS, quantile(sortedSample(image.voxels, edge, edge.length), 0.5) / level || 0)
+  const threshold = darkness + TISSUE_THRESHOLD * (1 - darkness)
+  const tissue = cranium.voxels.slice()
   // The first round's mean is lowered by CSF and bone; the second is that of tissue alone.
   for (let round = 0; round < 2; round++) {
     compute.scratch(() => {
-      const kept = compute.allocate(Float32Array, image.voxels.length)
-      for (let at = 0; at < kept.length; at++)
-        if (tissue.voxels[at]) kept[at] = Math.min(image.voxels[at], BRIGHTEST * level)
-      const [sums, counts] = [widely(withVoxels(image, kept)), widely(tissue)]
-      for (let at = 0; at < kept.length; at++) {
-        tissue.voxels[at] = cranium.voxels[at] && image.voxels[at] * counts[at] > TISSUE_THRESHOLD * sums[at] ? 1 : 0
-      }
+      const mean = localMean(compute, image, tissue, BRIGHTEST * level)
+      for (let at = 0; at < tissue.length; at++)
+        tissue[at] = cranium.voxels[at] && image.voxels[at] > threshold * mean[at] ? 1 : 0
     })
   }
-  return tissue
+  return withVoxels(image, tissue)
 }
 
 /** In a stripped scan the cranium takes in all but the outermost layer, or else nothing under that is as dark as bone. */

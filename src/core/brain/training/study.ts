@@ -11,7 +11,7 @@ import { priorWeight } from '../geometric-prior.ts'
 import { measureGeometry, type Geometry } from '../geometry.ts'
 import { fitIntensities } from '../methods/kapur.ts'
 import { brainParametersSchema } from '../parameters.ts'
-import { prepareBrain } from '../prepare.ts'
+import { prepareBrain, withoutShading } from '../prepare.ts'
 import { sampleOffsets } from '../samples.ts'
 import type { Primitives } from '../shift-tables.ts'
 import { CSF, GREY, WHITE } from '../tissues.ts'
@@ -48,7 +48,8 @@ export function studyCase(
   interaction: Matrix,
 ): { studied: StudiedCase; geometry: Geometry; classes: readonly TissueClass[] } {
   const parameters = brainParametersSchema.parse({})
-  const brain = prepareBrain(compute, [source.image], source.mask, 'auto')
+  const prepared = prepareBrain(compute, [source.image], source.mask, 'auto')
+  const brain = withoutShading(compute, prepared)?.brain ?? prepared
   const fit = fitIntensities({ compute, brain, parameters, onIteration() {} }, interaction)
   const geometry = measureGeometry(compute, fit, brain)
   const { tissue } = geometry
