@@ -35,12 +35,13 @@ test('a head gives the same labels on any number of threads, and a record that n
 
 test('an earlier result is replaced only with --force, and then as a whole', async () => {
   const image = await saved(join(scratchFolder(), 'head.nii'), head.images.t1)
-  const { out } = await segment(image, '--save', 'bias')
+  const { out, run } = await segment(image, '--save', 'bias', '--q', 2)
   expect(lamina('segment', 'brain', image, '--out', out)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('--force'),
   })
   expect(existsSync(join(out, 'bias.nii.gz'))).toBe(true)
+  expect(run.warnings).toEqual(['"Fuzziness (q)" has no effect on em-mf.'])
   expect(lamina('segment', 'brain', image, '--out', out, '--force').status).toBe(0)
   expect(existsSync(join(out, 'bias.nii.gz'))).toBe(false)
 })

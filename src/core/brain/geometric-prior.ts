@@ -1,6 +1,6 @@
 import { invertCovariance } from '../algebra/cholesky.ts'
 import type { TissueClass } from '../em/classes.ts'
-import { ramp } from '../numbers.ts'
+import { clamp, ramp } from '../numbers.ts'
 import { withVoxels, type Volume } from '../volume/volume.ts'
 import type { BrainModel } from './model.ts'
 import { ACTIVE_COUNT, tableReader, type Primitives } from './shift-tables.ts'
@@ -49,8 +49,8 @@ export function geometricLogOdds(
       towardsCsf += weights[n] * shifts.csf[entries[n]]
       towardsWhite += weights[n] * shifts.white[entries[n]]
     }
-    csf[voxel] = Math.max(-MOST_LOG_ODDS, Math.min(MOST_LOG_ODDS, csfScale * towardsCsf))
-    white[voxel] = Math.max(-MOST_LOG_ODDS, Math.min(MOST_LOG_ODDS, whiteScale * towardsWhite))
+    csf[voxel] = clamp(csfScale * towardsCsf, -MOST_LOG_ODDS, MOST_LOG_ODDS)
+    white[voxel] = clamp(whiteScale * towardsWhite, -MOST_LOG_ODDS, MOST_LOG_ODDS)
   }
   return [withVoxels(reach, csf), undefined, withVoxels(reach, white)]
 }

@@ -13,7 +13,7 @@ const floats = (length: number): z.ZodType<Float32Array> =>
 const matrix = (size: number): z.ZodType<number[][]> => z.array(z.array(z.number()).length(size)).length(size)
 
 /** What `lamina train brain` learns. It holds averages only, and nothing that names a subject. */
-export const brainModelSchema = z.object({
+const brainModelSchema = z.object({
   caseCount: z.int().min(1),
   /** J for CSF, grey and white matter. */
   interaction: matrix(3),

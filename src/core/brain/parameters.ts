@@ -92,3 +92,11 @@ export function parametersInUse(parameters: BrainParameters): Partial<BrainParam
   const complete = { ...parameters, beta: parameters.beta ?? beta }
   return Object.fromEntries(keys.map((key) => [key, complete[key]]))
 }
+
+/** A warning for each parameter that was changed although the chosen method does not read it. */
+export function unreadParameters(parameters: BrainParameters): string[] {
+  const defaults = brainParametersSchema.parse({})
+  return (Object.keys(parameters) as Key[])
+    .filter((key) => parameters[key] !== defaults[key] && !METHOD_FACTS[parameters.method].parameters.includes(key))
+    .map((key) => `"${brainParametersSchema.shape[key].meta()?.title}" has no effect on ${parameters.method}.`)
+}

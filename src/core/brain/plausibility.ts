@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts'
+import { sum } from '../numbers.ts'
 import { boundingBox, gridOfBox } from '../volume/box.ts'
 import { BRAIN_LABELS } from '../volume/label-tables.ts'
 import { spacingMm, voxelVolumeMl, type Mask } from '../volume/volume.ts'
@@ -35,7 +36,7 @@ export function checkPlausible(
   vouched: { mask: boolean; contrast: boolean },
 ): string[] {
   const { mask } = brain
-  const total = voxelCounts.reduce((sum, count) => sum + count)
+  const total = sum(voxelCounts)
   const totalMl = total * voxelVolumeMl(mask)
   const warnings = contrastWarnings(brain, fit)
   if (fit.likeness === undefined) {

@@ -1,3 +1,4 @@
+import { mean } from '../numbers.ts'
 import { seededRandom } from '../random.ts'
 import { AXES } from '../volume/vector.ts'
 import { spacingMm, strides, type Mask } from '../volume/volume.ts'
@@ -29,5 +30,5 @@ export function estimateNoise(mask: Mask, voxels: ArrayLike<number>, offsets: re
   ).sort()
   // The mean of the lower 80%, unlike the median, is not tied to whole numbers. It is 0.559 sigma for normal noise.
   const kept = sizes.subarray(0, Math.ceil(0.8 * sizes.length))
-  return kept.reduce((sum, size) => sum + size, 0) / kept.length / (0.559 * Math.sqrt(6)) || 0
+  return mean(kept) / (0.559 * Math.sqrt(6)) || 0
 }

@@ -1,5 +1,5 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
-import { ramp } from '../volume/statistics.ts'
+import { mean, ramp } from '../numbers.ts'
 import type { Vec3 } from '../volume/vector.ts'
 import { indexOfOffset, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -52,10 +52,10 @@ export function findShading(
   }
   if (!shading) return undefined
   const values = rows.map((terms) => combine(shading, terms))
-  const mean = values.reduce((sum, value) => sum + value) / values.length
-  const deviation = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length)
+  const level = mean(values)
+  const deviation = Math.sqrt(mean(values.map((value) => (value - level) ** 2)))
   const share = ramp(deviation, anatomical, anatomical + MARGIN)
-  return share > 0 ? shading.with(0, shading[0] - mean).map((coefficient) => share * coefficient) : undefined
+  return share > 0 ? shading.with(0, shading[0] - level).map((coefficient) => share * coefficient) : undefined
 }
 
 /** Multiplies the voxels by the gain to the power `sign`, in place. */

@@ -1,3 +1,5 @@
+import { clamp } from '../numbers.ts'
+
 /** What a voxel's boundaries may depend on: see `Geometry`, and the atlas's `whiteExcess`. */
 export type Primitives = Record<
   'whiteExcess' | 'csfNearby' | 'skullNearby' | 'ventricleNearby' | 'sliceThickness',
@@ -42,7 +44,7 @@ export function tableReader(
   return (voxel) => {
     for (let term = 0, first = 0; term < terms.length; term++) {
       const { factors, values, min, knots, perUnit } = terms[term]
-      const position = Math.max(0, Math.min(knots - 1.0001, (values[voxel] - min) * perUnit))
+      const position = clamp((values[voxel] - min) * perUnit, 0, knots - 1.0001)
       const below = position | 0
       entries[2 * term] = first + below
       entries[2 * term + 1] = first + below + 1

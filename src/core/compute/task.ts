@@ -1,7 +1,7 @@
 /**
  * Work in numbered blocks that threads take in any order. A block writes only its own part of the output, and sums
  * are kept per block and added in block order, so that no result depends on the number of threads.
- * Threads find the tasks that `*.tasks.ts` and `*.wasm.ts` files export, by name.
+ * Threads find the kernels' tasks by name.
  */
 export interface Task<Arguments> {
   readonly name: string

@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import * as kernels from '../kernels/lattice.wasm.ts'
+import { sum } from '../numbers.ts'
 import { transformVector } from '../volume/affine.ts'
 import { AXES, norm, type Vec3 } from '../volume/vector.ts'
 import { gridOf, spacingMm, voxelCount, withVoxels, type Grid, type Mask, type Volume } from '../volume/volume.ts'
@@ -83,7 +84,7 @@ export function buildLattice(compute: Compute, mask: Mask, neighbourhood: Neighb
   )
   return {
     grid: gridOf(mask),
-    size: sizes.reduce((sum, size) => sum + size),
+    size: sum(sizes),
     planeLength: 4 * groupCount,
     columnCount,
     layout,

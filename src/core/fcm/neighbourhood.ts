@@ -1,6 +1,7 @@
 import { transformAxes } from '../algebra/tensor.ts'
 import { cellCentres, type BiasCells } from '../em/bias-cells.ts'
 import type { Lattice } from '../em/lattice.ts'
+import { sum } from '../numbers.ts'
 import { spacingMm } from '../volume/volume.ts'
 
 /** Convolution with the Gaussian w between cells. It is symmetric, which the descent of the objective depends on. */
@@ -16,8 +17,8 @@ export function gaussianBetweenCells(
     )
     // So that w sums to 1 over the voxels around the middle.
     const voxelsPerCell = Math.min(cells.span[axis], lattice.grid.dimensions[axis])
-    const sum = rows[rows.length >> 1].reduce((total, weight) => total + weight) * voxelsPerCell
-    return rows.map((row) => row.map((weight) => weight / sum))
+    const total = sum(rows[rows.length >> 1]) * voxelsPerCell
+    return rows.map((row) => row.map((weight) => weight / total))
   })
   return (values) => transformAxes(values, matrices)
 }

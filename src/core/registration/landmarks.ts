@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts'
 import { seededRandom } from '../random.ts'
 import { transformPoint } from '../volume/affine.ts'
 import { sampleLinear } from '../volume/resample.ts'
@@ -13,7 +14,7 @@ export interface Landmarks {
   centre: Vec3
 }
 
-export const BIN_COUNT = 32
+const BIN_COUNT = 32
 const MOST_TRIES_PER_LANDMARK = 50
 
 /** Up to `count` points, off the voxel centres so that no alignment is favoured, at fractional indices that are `wanted`. */
@@ -39,7 +40,7 @@ export function pickLandmarks(fixed: Volume, count: number, wanted: (index: Vec3
 export function binning(sorted: ArrayLike<number>): (value: number) => number {
   const low = quantile(sorted, 0.01)
   const perBin = (quantile(sorted, 0.99) - low) / BIN_COUNT
-  return (value) => Math.max(0, Math.min(BIN_COUNT - 1, Math.floor((value - low) / perBin) || 0))
+  return (value) => clamp(Math.floor((value - low) / perBin) || 0, 0, BIN_COUNT - 1)
 }
 
 export interface ConditionalMeans {

@@ -6,6 +6,7 @@ import {
   brainParametersSchema,
   METHOD_FACTS,
   parametersInUse,
+  unreadParameters,
   type BrainParameters,
 } from '../../core/brain/parameters.ts'
 import { segmentBrain } from '../../core/brain/segment.ts'
@@ -42,7 +43,11 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
   if (['CT', 'US', 'PT', 'CR', 'DX'].includes(modality))
     throw new InputError(`${source.path}: brain tissue is segmented on MR, and this is ${modality}`)
   const inputs = [recordInput(source.name ?? 'image', image), ...(given ? [recordInput('mask', given.mask)] : [])]
-  const warnings = [...scan.warnings, ...(given?.warnings ?? [])]
+  const warnings = [
+    ...unreadParameters(brainParametersSchema.parse(request.parameters)),
+    ...scan.warnings,
+    ...(given?.warnings ?? []),
+  ]
   lap('read')
 
   report({ fraction: 0.1, stage: 'Finding the brain' })

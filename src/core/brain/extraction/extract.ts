@@ -33,12 +33,14 @@ const CLOSING_MM = 8
 const CSF_RIM_MM = 1.6
 const BONE_RIM_MM = 0.8
 
+const NO_BRAIN = 'no brain was found: the scan does not seem to show a head'
+
 /** Finds the brain and the CSF around it in a head, or recognises that the scan shows nothing else. */
 export function extractBrain(compute: Compute, scan: Volume): Extraction {
   const head = findHead(compute, scan)
   const { cranium, level } = findCranium(compute, head)
   const box = boundingBox(cranium)
-  if (!box || !(level > 0)) throw new InputError('no brain was found: the scan does not seem to show a head')
+  if (!box || !(level > 0)) throw new InputError(NO_BRAIN)
   const stripped = hasNoSkull(head, cranium, level) && foreground(scan)
   if (stripped) return { mask: stripped }
 
@@ -48,7 +50,7 @@ export function extractBrain(compute: Compute, scan: Volume): Extraction {
   const core = largestComponent(erode(compute, tissue, OPENING_MM))
   const brain = dilate(compute, core, OPENING_MM + 1.5)
   for (let at = 0; at < brain.voxels.length; at++) brain.voxels[at] &= tissue.voxels[at]
-  if (!boundingBox(brain)) throw new InputError('no brain was found: the scan does not seem to show a head')
+  if (!boundingBox(brain)) throw new InputError(NO_BRAIN)
   // Bright CSF is in the mask already, and what lies beyond it is bone that would pass for white matter.
   const brightCsf = compute.scratch(
     () => detectContrast(image, layersOf(image, sampleOffsets(brain, []), findSurface(compute, brain))) === 't2',

@@ -76,7 +76,9 @@ function BrainPanel(): ReactElement {
               value={settings}
               onChange={setSettings}
               ready={ready}
-              onCompare={() => run([{ ...parameters!, beta: 0, weight: 0 }, parameters!])}
+              onCompare={() =>
+                run([{ ...parameters!, [parameters!.method === 'hmrf26' ? 'weight' : 'beta']: 0 }, parameters!])
+              }
             />
           </Accordion.Panel>
         </Accordion.Item>
