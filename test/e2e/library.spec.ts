@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { KNEE_LABELS } from '../../src/core/volume/label-tables.ts'
 import { readLabelMap } from '../../src/formats/read.ts'
+import { imagesOf, writeImages } from '../support/dicom.ts'
 import { ballImage, ballMask, saved } from '../support/scans.ts'
 import { expect, test } from './support/app.ts'
 
@@ -196,4 +197,30 @@ test('offers a demo, marked as synthetic', async ({ app }) => {
   await expect(page.getByRole('navigation')).toContainText(/Demo knee.*Synthetic/, { timeout: 120_000 })
   await button(page, 'Library').click()
   await expect(page.getByRole('article', { name: 'True bones and cartilage' })).toBeVisible()
+})
+
+test('a series with missing slices needs consent in every workflow, and its descriptions can be hidden', async ({
+  app,
+}) => {
+  const { page } = app
+  const images = imagesOf(
+    { ...ballImage(), voxels: Int16Array.from(ballImage().voxels) },
+    { SeriesDescription: 'T1 of Quixotic', StudyDescription: 'Head of Quixotic' },
+  )
+  await app.open(writeImages(app.newFolder('dicom'), images.toSpliced(4, 3)))
+  for (const [tab, action] of [
+    ['Brain', 'Segment brain'],
+    ['Knee', 'Segment knee'],
+    ['Lesion', 'Start painting'],
+  ]) {
+    await page.getByRole('tab', { name: tab }).click()
+    await expect(button(page, action)).toBeDisabled()
+    await page.getByRole('checkbox', { name: 'Segment although slices are missing' }).check()
+    await expect(button(page, action)).toBeEnabled()
+  }
+
+  await button(page, 'Library').click()
+  await expect(page.getByText('Head of Quixotic')).toBeVisible()
+  await page.getByRole('switch', { name: 'Hide patient identity' }).click()
+  await expect.poll(() => page.content()).not.toContain('Quixotic')
 })

@@ -19,6 +19,8 @@ interface Props {
   series: Series
   options: ScanOptions
   scanFields: ReactNode
+  /** Slices are missing, and the user has not agreed to go on. */
+  blocked: boolean
 }
 
 export function FromModel({
@@ -59,7 +61,7 @@ export function FromModel({
   )
 }
 
-function Applying({ model, series, options, scanFields }: Props & { model: Model }): ReactElement {
+function Applying({ model, series, options, scanFields, blocked }: Props & { model: Model }): ReactElement {
   const names = (model.summary as ModelSummary).channels.map(({ name }) => name)
   const study = useStudySeries(series.studyId).data ?? [series]
   const [picked, setPicked] = useState<Record<string, string | undefined>>({})
@@ -69,7 +71,7 @@ function Applying({ model, series, options, scanFields }: Props & { model: Model
   const guesses = guessChannels(names, series, study)
   const ids = names.map((name, index) => picked[name] ?? guesses[index])
   const complete = ids.every(Boolean)
-  const ready = complete && ids.includes(series.id) && lesionParameters.safeParse(parameters).success
+  const ready = !blocked && complete && ids.includes(series.id) && lesionParameters.safeParse(parameters).success
 
   async function run(): Promise<void> {
     const channels = names.map((name, index) => ({ name, seriesId: ids[index]! }))

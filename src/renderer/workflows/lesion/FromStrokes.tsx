@@ -24,10 +24,12 @@ interface Props {
   series: Series
   options: ScanOptions
   scanFields: ReactNode
+  /** Slices are missing, and the user has not agreed to go on. */
+  blocked: boolean
 }
 
 /** The prediction follows the strokes for as long as they are the selected segmentation. */
-export function FromStrokes({ series, options, scanFields }: Props): ReactElement {
+export function FromStrokes({ series, options, scanFields, blocked }: Props): ReactElement {
   const hidden = useIdentityHidden()
   const others = (useStudySeries(series.studyId).data ?? []).filter(({ id }) => id !== series.id)
   const earlier = useSegmentations(series.id).data?.findLast(holdsStrokes)
@@ -50,7 +52,7 @@ export function FromStrokes({ series, options, scanFields }: Props): ReactElemen
         />
       )}
       {scanFields}
-      {active?.seriesId === series.id && holdsStrokes(active) ? (
+      {!blocked && active?.seriesId === series.id && holdsStrokes(active) ? (
         <Painting
           key={active.id}
           series={series}
@@ -59,10 +61,14 @@ export function FromStrokes({ series, options, scanFields }: Props): ReactElemen
         />
       ) : (
         <Group gap="xs" grow preventGrowOverflow={false}>
-          <Button variant={earlier ? 'default' : 'filled'} onClick={start}>
+          <Button variant={earlier ? 'default' : 'filled'} disabled={blocked} onClick={start}>
             {earlier ? 'Start afresh' : 'Start painting'}
           </Button>
-          {earlier && <Button onClick={() => paintWith(earlier.id)}>Add strokes</Button>}
+          {earlier && (
+            <Button disabled={blocked} onClick={() => paintWith(earlier.id)}>
+              Add strokes
+            </Button>
+          )}
         </Group>
       )}
     </Stack>

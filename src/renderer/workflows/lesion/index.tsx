@@ -24,7 +24,7 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
   const [chosenModel, setModel] = useState<string | null>(null)
   const { data: models = [] } = useModels('lesion')
   const model = models.find(({ id }) => id === chosenModel) ?? models.at(-1)
-  const { acceptGaps, field } = useGapConsent({ channels: true })
+  const { acceptGaps, blocked, field } = useGapConsent({ channels: true })
   const ofStudy = useSegmentationsOf(useStudySeries(series.studyId).data ?? []).flat()
   const ownNames = new Set(ofStudy.flatMap(({ seriesId, name }) => (seriesId === series.id ? name : [])))
   const segmentations = ofStudy.filter(
@@ -52,9 +52,9 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
     <Stack gap="sm">
       <SegmentedControl aria-label="How to find lesions" fullWidth data={WAYS} value={way} onChange={setWay} />
       {way === 'strokes' ? (
-        <FromStrokes {...{ series, options, scanFields }} />
+        <FromStrokes {...{ series, options, scanFields, blocked }} />
       ) : (
-        <FromModel {...{ series, options, scanFields, model }} onModel={setModel} />
+        <FromModel {...{ series, options, scanFields, blocked, model }} onModel={setModel} />
       )}
       {active && <Result key={active.id} series={series} segmentation={active} />}
     </Stack>
