@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { clamp } from '../../core/numbers.ts'
 import { openSeries } from '../shell/navigation.ts'
 import { deleteWithUndo } from './deletion.tsx'
 import styles from './library.module.css'
@@ -45,7 +46,7 @@ export function SeriesList({ lines, selectedId }: { lines: Line[]; selectedId?: 
     const series = lines.filter(({ kind }) => kind === 'series')
     const at = series.indexOf(lines[selectedIndex])
     const select = (index: number): void =>
-      useLibraryView.setState({ selectedId: series[Math.max(0, Math.min(series.length - 1, index))].key })
+      useLibraryView.setState({ selectedId: series[clamp(index, 0, series.length - 1)].key })
     if (event.key in STEPS) select(at + STEPS[event.key])
     else if (event.key === 'Enter') openSeries(selectedId)
     else if (event.key === 'Delete' && !event.repeat) void deleteWithUndo([selectedId], 'Series')

@@ -1,3 +1,4 @@
+import { inNaturalOrder } from '../../core/natural-order.ts'
 import type { SeriesRow } from '../../service/features/series.ts'
 import { dicomDate } from './format.ts'
 
@@ -20,8 +21,6 @@ export interface Line {
 interface Patient extends Line {
   studies: { line: Line; series: { line: Line; text: string }[] }[]
 }
-
-const collator = new Intl.Collator('en', { numeric: true, sensitivity: 'base' })
 
 /** So that "muller" finds Müller. */
 function searchable(text: string): string {
@@ -48,7 +47,7 @@ export function arrange(rows: SeriesRow[], order: SortOrder, nameOf: (row: Serie
       ].join(' '),
     )
   const byNumber = (a: SeriesRow, b: SeriesRow): number =>
-    Number(a.dicom?.seriesNumber ?? 0) - Number(b.dicom?.seriesNumber ?? 0) || collator.compare(a.name, b.name)
+    Number(a.dicom?.seriesNumber ?? 0) - Number(b.dicom?.seriesNumber ?? 0) || inNaturalOrder(a.name, b.name)
   const patients = Array.from(
     Map.groupBy(rows, ({ patient }) => patient.key),
     ([key, series]) => {
@@ -73,7 +72,7 @@ export function arrange(rows: SeriesRow[], order: SortOrder, nameOf: (row: Serie
     },
   )
   return patients.sort((a, b) =>
-    order === 'name' ? collator.compare(a.rank, b.rank) : Number(a.rank < b.rank) - Number(a.rank > b.rank),
+    order === 'name' ? inNaturalOrder(a.rank, b.rank) : Number(a.rank < b.rank) - Number(a.rank > b.rank),
   )
 }
 

@@ -1,6 +1,7 @@
 import { ActionIcon, Group, Loader, Tooltip } from '@mantine/core'
 import { useElementSize } from '@mantine/hooks'
 import { lazy, Suspense, useMemo, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react'
+import { clamp } from '../../core/numbers.ts'
 import { cross, scale, type Vec3 } from '../../core/volume/vector.ts'
 import { ColourBar, OrientationLetters } from './Annotations.tsx'
 import { FITTED, type Point } from './camera.ts'
@@ -90,7 +91,7 @@ export function SurfaceView({ title, surfaces, notice, busy, oriented, controls,
         onKeyDown={turnByKey}
         onContextMenu={(event) => event.preventDefault()}
         onWheel={({ deltaY }) =>
-          setOrbit((old) => ({ ...old, zoom: Math.max(0.5, Math.min(20, old.zoom * Math.exp(-deltaY / 600))) }))
+          setOrbit((old) => ({ ...old, zoom: clamp(old.zoom * Math.exp(-deltaY / 600), 0.5, 20) }))
         }
       >
         {needed && width * height > 0 && (

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts'
 import { invert, transformPoint } from '../../core/volume/affine.ts'
 import { sliceToVoxel, type Plane } from '../../core/volume/planes.ts'
 import type { Vec3 } from '../../core/volume/vector.ts'
@@ -66,7 +67,7 @@ export function panned({ zoom, panMm }: Camera, { pixelsPerMm }: Projection, [dx
 
 /** Magnifies the picture, and keeps what is at `fixed` in its place. */
 export function zoomed(camera: Camera, projection: Projection, factor: number, fixed: Point): Camera {
-  const zoom = Math.min(ZOOM_RANGE[1], Math.max(ZOOM_RANGE[0], camera.zoom * factor))
+  const zoom = clamp(camera.zoom * factor, ZOOM_RANGE[0], ZOOM_RANGE[1])
   const [dx, dy] = fixed.map((at, side) => (projection.size[side] / 2 - at) * (1 - camera.zoom / zoom))
   return { ...panned(camera, projection, [dx, dy]), zoom }
 }

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts'
 import { channelsOf } from '../../core/volume/colour.ts'
 
 /** Colours at even steps from the low end of a range to the high end. */
@@ -9,7 +10,7 @@ export const DIVERGING: ColourScale = ['#2f6fde', '#8fb8f2', '#f2f2f2', '#f5a673
 
 /** Red, green and blue of 0 to 255 at a fraction of the scale. Beyond its ends it keeps their colours. */
 export function colourAt(scale: ColourScale, fraction: number): number[] {
-  const position = Math.max(0, Math.min(1, fraction)) * (scale.length - 1)
+  const position = clamp(fraction, 0, 1) * (scale.length - 1)
   const [below, above] = [Math.floor(position), Math.ceil(position)].map((stop) => channelsOf(scale[stop]))
   return below.map((value, channel) => Math.round(value + (position % 1) * (above[channel] - value)))
 }

@@ -1,3 +1,4 @@
+import { ramp } from '../../core/numbers.ts'
 import { boundingBox, crop } from '../../core/volume/box.ts'
 import { channelsOf } from '../../core/volume/colour.ts'
 import type { LabelVoxels } from '../../core/volume/labels.ts'
@@ -60,7 +61,7 @@ export function heatOverlay(map: Volume, { scale, range: [low, high], shown, opa
       for (let offset = 0; offset < pixels.length; offset++) {
         const value = voxels[offset]
         if (!(shown ? value >= shown[0] && value <= shown[1] : Math.abs(value) > 0)) continue
-        pixels[offset] = palette[Math.max(0, Math.min(255, (255 * (value - low)) / (high - low))) | 0]
+        pixels[offset] = palette[(255 * ramp(value, low, high)) | 0]
       }
     })
   }

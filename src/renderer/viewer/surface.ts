@@ -1,4 +1,5 @@
 import { areaNormals } from '../../core/mesh/mesh.ts'
+import { ramp } from '../../core/numbers.ts'
 import { rotation, transformVector } from '../../core/volume/affine.ts'
 import { add, cross, scale, type Vec3 } from '../../core/volume/vector.ts'
 import type { Legend } from './Annotations.tsx'
@@ -65,7 +66,7 @@ export function vertexColours({ values, scale: colours, range: [low, high] }: Ve
   const steps = Array.from({ length: 256 }, (_, step) => colourAt(colours, step / 255))
   const result = new Uint8Array(3 * values.length).fill(175)
   for (let vertex = 0; vertex < values.length; vertex++) {
-    const step = Math.round(255 * Math.max(0, Math.min(1, (values[vertex] - low) / (high - low))))
+    const step = Math.round(255 * ramp(values[vertex], low, high))
     if (!Number.isNaN(step)) result.set(steps[step], 3 * vertex)
   }
   return result

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts'
 import { invert, transformPoint } from '../../core/volume/affine.ts'
 import type { Plane } from '../../core/volume/planes.ts'
 import { perAxis, type Vec3 } from '../../core/volume/vector.ts'
@@ -7,7 +8,7 @@ import { update, workspace, type ViewName } from './store.ts'
 /** Puts the crosshairs on the voxel nearest to an index. */
 export function moveCursor(index: Vec3): void {
   const { dimensions } = workspace().image
-  update({ cursor: perAxis((axis) => Math.max(0, Math.min(dimensions[axis] - 1, Math.round(index[axis])))) })
+  update({ cursor: perAxis((axis) => clamp(Math.round(index[axis]), 0, dimensions[axis] - 1)) })
 }
 
 export function showSlice(plane: Plane, slice: number): void {

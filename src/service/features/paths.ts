@@ -3,10 +3,9 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
+import { inNaturalOrder } from '../../core/natural-order.ts'
 import { defineFeature, validJson } from '../feature.ts'
 import { pickRequestSchema } from '../host.ts'
-
-const byName = new Intl.Collator('en', { numeric: true })
 
 async function listFolder(folder: string): Promise<{ name: string; path: string; isFolder: boolean }[]> {
   const visible = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !name.startsWith('.'))
@@ -17,7 +16,7 @@ async function listFolder(folder: string): Promise<{ name: string; path: string;
       return { name: entry.name, path, isFolder: target.isDirectory() }
     }),
   )
-  return entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName.compare(a.name, b.name))
+  return entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || inNaturalOrder(a.name, b.name))
 }
 
 // Paths travel in bodies, never in addresses, since they may hold a patient's name.

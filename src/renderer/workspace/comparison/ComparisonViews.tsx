@@ -1,12 +1,13 @@
 import { Badge, ColorSwatch, Group } from '@mantine/core'
 import { useMemo, type ReactNode } from 'react'
 import { meaningOf, type LabelPair } from '../../../core/metrics/pairing.ts'
+import { DIFFERENCES } from '../../../core/pictures/difference.ts'
 import { isEditTool, useWorkspace, workspace, type ViewName } from '../store.ts'
 import { useOverlays, useUnderlays } from '../views/layers.ts'
 import { PlaneView, SliceSlider } from '../views/PlaneView.tsx'
 import layout from '../workspace.module.css'
 import classes from './comparison.module.css'
-import { DIFFERENCES, differenceOverlay } from './difference.ts'
+import { differenceOverlay } from './difference.ts'
 import { DistanceSurfaces } from './DistanceSurfaces.tsx'
 import { SIDE_TITLES, SIDES, takeSide, type Side, type Sides } from './sides.ts'
 
@@ -90,10 +91,10 @@ function DifferenceView({ reference, test, shown }: Props): ReactNode {
       controls={<SliceSlider plane={plane} name="Compared" />}
     >
       <div className={classes.key}>
-        {kinds.map(({ title, colour }) => (
-          <Group key={title} gap={5}>
+        {kinds.map(({ name, colour }) => (
+          <Group key={name} gap={5}>
             <ColorSwatch color={colour} size="0.6rem" radius={2} withShadow={false} />
-            {title}
+            {name}
           </Group>
         ))}
       </div>

@@ -5,11 +5,12 @@ import { useDebouncedValue } from '@mantine/hooks'
 import { useMemo, type ReactNode } from 'react'
 import { ReferenceLine } from 'recharts'
 import { disagreementPerSlice } from '../../../core/metrics/slices.ts'
+import { DIFFERENCES } from '../../../core/pictures/difference.ts'
 import { voxelVolumeMl } from '../../../core/volume/volume.ts'
 import { useWorkspace } from '../store.ts'
 import { formatValue } from '../units.ts'
 import classes from './comparison.module.css'
-import { DIFFERENCES, showDisagreement } from './difference.ts'
+import { showDisagreement } from './difference.ts'
 import type { Sides } from './sides.ts'
 
 /** Counting goes through the whole volume, so it waits until strokes stop following each other. */
@@ -18,7 +19,7 @@ const PAUSE_MS = 300
 const TICK = { fontSize: '0.75rem', fill: 'currentColor' }
 const SERIES = (['onlyReference', 'onlyTest'] as const).map((name) => ({
   name,
-  label: DIFFERENCES[name].title,
+  label: DIFFERENCES[name].name,
   color: DIFFERENCES[name].colour,
 }))
 

@@ -1,5 +1,6 @@
 import { Checkbox, RangeSlider, SegmentedControl, Slider } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { ramp } from '../../../core/numbers.ts'
 import { NumberField } from '../NumberField.tsx'
 import { isEditTool, prefer, update, usePreferences, useWorkspace } from '../store.ts'
 import { lengthUnit } from '../units.ts'
@@ -106,7 +107,7 @@ function BrushOptions({ compact }: { compact: boolean }): ReactNode {
 function ThresholdRange(): ReactNode {
   const [low, high] = useWorkspace((state) => state.range)
   const { lower, upper } = useWorkspace((state) => state.window)
-  const percentOf = (value: number): number => Math.max(0, Math.min(100, (100 * (value - lower)) / (upper - lower)))
+  const percentOf = (value: number): number => 100 * ramp(value, lower, upper)
   const valueOf = (percent: number): number => lower + (percent / 100) * (upper - lower)
   return (
     <>

@@ -1,4 +1,5 @@
 import { useWindowEvent } from '@mantine/hooks'
+import { clamp } from '../../../core/numbers.ts'
 import type { Plane } from '../../../core/volume/planes.ts'
 import { travel } from '../editing/edit.ts'
 import { scrollSlices, toggleEnlarged } from '../navigation.ts'
@@ -28,7 +29,7 @@ function pointedView(): ViewName {
 function resizeBrush(factor: number): void {
   const [smallest, largest] = BRUSH_RANGE_MM
   prefer(({ brushMm }) => ({
-    brushMm: Math.max(smallest, Math.min(largest, Number((brushMm * factor).toPrecision(2)))),
+    brushMm: clamp(Number((brushMm * factor).toPrecision(2)), smallest, largest),
   }))
 }
 
