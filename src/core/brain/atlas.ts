@@ -4,7 +4,7 @@ import { align, type Alignment } from '../registration/align.ts'
 import { pickLandmarks } from '../registration/landmarks.ts'
 import { compose, scaling, transformPoint, type Affine } from '../volume/affine.ts'
 import { resampleLinear } from '../volume/resample.ts'
-import { norm, perAxis, subtract, type Vec3 } from '../volume/vector.ts'
+import type { Axis, Vec3 } from '../volume/vector.ts'
 import { spacingMm, withVoxels, type Grid, type Volume } from '../volume/volume.ts'
 
 /** The cerebrum, with the centre of its white matter at the origin. It is symmetric about x = 0. */
@@ -16,7 +16,7 @@ const LEVELS: { blurMm: number; radiiMm: Vec3 }[] = [
   { blurMm: 2, radiiMm: [42, 45, 28] },
 ]
 const REGION_CENTRE: Vec3 = [0, 0, -8]
-const LANDMARK_COUNT = 2000
+const LANDMARK_COUNT = 1500
 const LEAST_EXTENT_MM = 50
 
 /** The correlation ratio with the atlas below which a scan is not like a brain. */
@@ -35,10 +35,10 @@ export function alignAtlas(compute: Compute, atlasTissue: Float32Array, tissue: 
   let alignment: Alignment = { transform: centredOnWhiteMatter(tissue), correlationRatio: 0, overlap: 0 }
   for (const { blurMm, radiiMm } of LEVELS) {
     compute.scratch(() => {
-      const inRegion = (index: Vec3): boolean => {
-        const offsetMm = subtract(transformPoint(ATLAS_GRID.voxelToLps, index), REGION_CENTRE)
-        return norm(perAxis((axis) => offsetMm[axis] / radiiMm[axis])) < 1
-      }
+      const { axes, origin } = ATLAS_GRID.voxelToLps
+      const part = (index: Vec3, axis: Axis): number =>
+        ((origin[axis] + axes[axis][axis] * index[axis] - REGION_CENTRE[axis]) / radiiMm[axis]) ** 2
+      const inRegion = (index: Vec3): boolean => part(index, 0) + part(index, 1) + part(index, 2) < 1
       const landmarks = pickLandmarks(
         smooth(compute, withVoxels(ATLAS_GRID, atlasTissue), blurMm),
         LANDMARK_COUNT,

@@ -56,7 +56,7 @@ function fitUnshaded(input: MethodInput): TissueFit {
     ...fit,
     gain() {
       const gain = fit.gain()
-      applyShading(gain, flat.shading, 1)
+      applyShading(gain, flat.shading, 1, gain.voxels)
       return gain
     },
   }

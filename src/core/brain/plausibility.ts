@@ -32,10 +32,10 @@ const within = (value: number, [low, high]: number[]): boolean => value >= low &
 export function checkPlausible(
   brain: PreparedBrain,
   fit: TissueFit,
-  voxelCounts: readonly number[],
   vouched: { mask: boolean; contrast: boolean },
 ): string[] {
   const { mask } = brain
+  const voxelCounts = fit.totals()
   const total = sum(voxelCounts)
   const totalMl = total * voxelVolumeMl(mask)
   const warnings = contrastWarnings(brain, fit)

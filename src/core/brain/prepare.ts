@@ -29,8 +29,8 @@ export interface PreparedBrain {
 /** Leaves room outside the mask, so that its surface can be told from the edge of the scan. */
 const MARGIN_MM = 4
 const LEAST_SAMPLES = 100
-/** The quantile of the inner brain's intensities that lies in white matter. */
-const WHITE_QUANTILES = { t1: 0.8, t2: 0.3, pd: 0.3, flair: 0.5 }
+/** The quantile of the inner brain's intensities that lies in white matter, in the cerebellum too. */
+const WHITE_QUANTILES = { t1: 0.92, t2: 0.3, pd: 0.3, flair: 0.5 }
 const WHITE_DEVIATION = 0.045
 
 /** The channels and the mask, of 0 and 1, lie on one grid. */
@@ -78,8 +78,11 @@ export function withoutShading(
     WHITE_DEVIATION,
   )
   if (!shading) return undefined
-  const channels = brain.channels.map((channel) => compute.copy(Float32Array, channel))
-  for (const channel of channels) applyShading(withVoxels(brain.mask, channel), shading, -1)
+  const channels = brain.channels.map((channel) => {
+    const flat = compute.reserve(Float32Array, channel.length)
+    applyShading(withVoxels(brain.mask, channel), shading, -1, flat)
+    return flat
+  })
   return { brain: { ...brain, channels }, shading }
 }
 

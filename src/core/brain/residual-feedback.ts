@@ -25,14 +25,17 @@ export function feedBackResidual(
   for (const [a, row] of precision.entries()) {
     compute.scratch(() => {
       const { voxels } = resize(compute, fit.corrected(a), inside, BOX_REACH)
-      for (const k of [CSF, WHITE]) {
-        const factor = weight * row.reduce((sum, value, b) => sum + value * gaps[k][b], 0)
-        const target = logOdds[k]!.voxels
-        for (let at = 0; at < voxels.length; at++) {
-          const explained =
-            grey.mean[a] * inside.voxels[at] + gaps[CSF][a] * csf.voxels[at] + gaps[WHITE][a] * white.voxels[at]
-          target[at] += factor * (voxels[at] - explained) || 0
-        }
+      const [toCsf, toWhite] = [CSF, WHITE].map(
+        (k) => weight * row.reduce((sum, value, b) => sum + value * gaps[k][b], 0),
+      )
+      const [level, csfGap, whiteGap] = [grey.mean[a], gaps[CSF][a], gaps[WHITE][a]]
+      const [csfOdds, whiteOdds] = [logOdds[CSF]!.voxels, logOdds[WHITE]!.voxels]
+      for (let at = 0; at < voxels.length; at++) {
+        if (inside.voxels[at] === 0) continue
+        const residual = voxels[at] - level * inside.voxels[at] - csfGap * csf.voxels[at] - whiteGap * white.voxels[at]
+        if (!Number.isFinite(residual)) continue
+        csfOdds[at] += toCsf * residual
+        whiteOdds[at] += toWhite * residual
       }
     })
   }

@@ -2,7 +2,7 @@ import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
 import type { ReportProgress } from '../progress.ts'
 import { BRAIN_LABELS } from '../volume/label-tables.ts'
-import { labelCounts, type LabelMap } from '../volume/labels.ts'
+import type { LabelMap } from '../volume/labels.ts'
 import { resampleNearest } from '../volume/resample.ts'
 import { voxelVolumeMl, type Mask, type Volume } from '../volume/volume.ts'
 import { onFinerGrid, type Extraction } from './extraction/extract.ts'
@@ -59,8 +59,9 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
   })
   let found = fit.labels()
   const vouched = { mask: task.maskOrigin === 'given', contrast: parameters.contrast !== 'auto' }
-  const warnings = checkPlausible(brain, fit, [...labelCounts(found.voxels).subarray(1, 4)], vouched)
-  warnings.push(...intensityWarnings(brain))
+  const warnings = checkPlausible(brain, fit, vouched)
+  if (!(image.voxels instanceof Uint8Array || image.voxels instanceof Uint16Array))
+    warnings.push(...intensityWarnings(brain))
   if (parameters.wholeHead) {
     if (!task.head) throw new InputError('the scan shows no scalp, so that there is no whole head to segment')
     const head = prepareBrain(compute, channels, onFinerGrid(compute, task.head.mask, image), brain.contrast)
@@ -113,8 +114,7 @@ function describe(
 function intensityWarnings({ mask, channels: [image], offset }: PreparedBrain): string[] {
   let [notFinite, negative] = [0, 0]
   for (let at = 0; at < image.length; at++) {
-    if (image[at] >= offset && image[at] < Infinity) continue
-    if (mask.voxels[at] === 0) continue
+    if (mask.voxels[at] === 0 || (image[at] >= offset && image[at] < Infinity)) continue
     if (Number.isFinite(image[at])) negative++
     else notFinite++
   }

@@ -1,24 +1,32 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
 import { mean, ramp } from '../numbers.ts'
-import type { Vec3 } from '../volume/vector.ts'
 import { indexOfOffset, type Grid, type Volume } from '../volume/volume.ts'
 
 /** The log of a smooth gain, as a quadratic in the voxel's place. */
 export type Shading = readonly number[]
 
-const ROUNDS = 12
+const ROUNDS = 7
 /** In log intensity: residuals within this are weighted alike, which keeps the iteration stable. */
 const LEAST_RESIDUAL = 0.02
 /** How far above what anatomy explains the shading counts in full. */
 const MARGIN = 0.03
 
-function termsAt({ dimensions }: Grid, [i, j, k]: Vec3): number[] {
-  const [x, y, z] = [i, j, k].map((index, axis) => (2 * index + 1) / dimensions[axis] - 1)
-  return [1, x, y, z, x * x, y * y, z * z, x * y, x * z, y * z]
+const TERM_COUNT = 10
+
+/** From -1 to 1 across the grid. */
+const scaled = (index: number, length: number): number => (2 * index + 1) / length - 1
+
+function termsAt(grid: Grid, offset: number): number[] {
+  const [i, j, k] = indexOfOffset(grid, offset)
+  const [x, y, z] = [scaled(i, grid.dimensions[0]), scaled(j, grid.dimensions[1]), scaled(k, grid.dimensions[2])]
+  return [1, y, z, y * y, z * z, y * z, x, x * y, x * z, x * x]
 }
 
-const combine = (shading: Shading, terms: number[]): number =>
-  terms.reduce((sum, term, n) => sum + term * shading[n], 0)
+function combine(shading: Shading, terms: number[]): number {
+  let total = 0
+  for (let n = 0; n < TERM_COUNT; n++) total += terms[n] * shading[n]
+  return total
+}
 
 /**
  * The shading of a coil so strong that EM, which starts from a flat field, would take it for tissue; undefined if there
@@ -32,13 +40,14 @@ export function findShading(
   anatomical: number,
 ): Shading | undefined {
   const positive = offsets.filter((at) => image.voxels[at] > 0)
-  const rows = positive.map((at) => termsAt(image, indexOfOffset(image, at)))
+  const rows = positive.map((at) => termsAt(image, at))
   const logs = positive.map((at) => Math.log(image.voxels[at]))
   let shading: number[] | undefined
   for (let round = 0; round < ROUNDS && rows.length > 0; round++) {
     const system = rows[0].map((_, n) => new Float64Array(n + 1))
     const target = new Float64Array(system.length)
-    for (const [sample, terms] of rows.entries()) {
+    for (let sample = 0; sample < rows.length; sample++) {
+      const terms = rows[sample]
       const residual = shading ? logs[sample] - combine(shading, terms) : 0
       const weight = (residual > 0 ? fraction : 1 - fraction) / Math.max(LEAST_RESIDUAL, Math.abs(residual))
       for (let a = 0; a < terms.length; a++) {
@@ -58,23 +67,28 @@ export function findShading(
   return share > 0 ? shading.with(0, shading[0] - level).map((coefficient) => share * coefficient) : undefined
 }
 
-/** Multiplies the voxels by the gain to the power `sign`, in place. */
-export function applyShading(volume: Volume<Float32Array>, shading: Shading, sign: 1 | -1): void {
+/** target = source times the gain to the power `sign`. They may be the same. */
+export function applyShading(source: Volume<Float32Array>, shading: Shading, sign: 1 | -1, target: Float32Array): void {
   const {
     voxels,
     dimensions: [nx, ny, nz],
-  } = volume
+  } = source
+  const c = shading.map((coefficient) => sign * coefficient)
+  const [first, step] = [scaled(0, nx), 2 / nx]
+  // Along a row the logarithm is a parabola, so that the gain's ratio from voxel to voxel changes by a constant factor.
+  const bend = Math.exp(2 * c[9] * step * step)
   for (let row = 0; row < ny * nz; row++) {
-    // Along a row the logarithm is a parabola, so that the gain's ratio from voxel to voxel changes by a constant factor.
-    const [a, b, c] = [0, 1, 2].map(
-      (i) => sign * combine(shading, termsAt(volume, [i, row % ny, Math.floor(row / ny)])),
+    const y = scaled(row % ny, ny)
+    const z = scaled(Math.floor(row / ny), nz)
+    const slope = c[6] + c[7] * y + c[8] * z
+    let gain = Math.exp(
+      c[0] + y * (c[1] + c[3] * y + c[5] * z) + z * (c[2] + c[4] * z) + first * (slope + c[9] * first),
     )
-    const bend = Math.exp(a - 2 * b + c)
-    for (let i = 0, gain = Math.exp(a), ratio = Math.exp(b - a); i < nx; i++, gain *= ratio, ratio *= bend)
-      voxels[row * nx + i] *= gain
+    let ratio = Math.exp(step * (slope + c[9] * (2 * first + step)))
+    for (let at = row * nx; at < (row + 1) * nx; at++, gain *= ratio, ratio *= bend) target[at] = voxels[at] * gain
   }
 }
 
 export function gainAt(grid: Grid, shading: Shading, offset: number): number {
-  return Math.exp(combine(shading, termsAt(grid, indexOfOffset(grid, offset))))
+  return Math.exp(combine(shading, termsAt(grid, offset)))
 }

@@ -37,6 +37,7 @@ const USUAL_BANDS: Record<Contrast, number[][]> = {
 const OUTER_LAYER = 0.35
 /** The median moves between grey and white matter from place to place. */
 const MEDIAN_DEVIATION = 0.1
+const SHADING_SAMPLES = 800
 const LAYER_SAMPLES = 4000
 const K_MEANS_ROUNDS = 30
 
@@ -65,7 +66,8 @@ export function layersOf(grid: Grid, samples: readonly number[], { depthMm }: Su
  */
 export function detectContrast(image: Volume, layers: Layers): Contrast {
   // A single slice has too little brain to tell shading from anatomy.
-  const shading = !image.dimensions.includes(1) && findShading(image, layers.inner, 0.5, MEDIAN_DEVIATION)
+  const shading =
+    !image.dimensions.includes(1) && findShading(image, layers.inner.slice(0, SHADING_SAMPLES), 0.5, MEDIAN_DEVIATION)
   const [outer, inner] = [layers.outer, layers.inner].map((offsets) =>
     new Float32Array(offsets.map((at) => image.voxels[at] / (shading ? gainAt(image, shading, at) : 1))).sort(),
   )

@@ -41,6 +41,8 @@ export interface Expectations {
 
 /** As in the kernel: the sums that come before the moments. */
 const LEADING_SUMS = 3
+/** A thread takes this many slices in a row, each of which finds its neighbours in the cache. */
+const SLAB_SLICES = 4
 /** Intensities further than this from every class are outliers. */
 const OUTLIER_SIGMAS = 3.5
 
@@ -64,6 +66,7 @@ export function expectation(
     const features = Math.max(featureCount(channelCount), featureCount(1))
     const rows = componentRows(model, features, totalNeighbourWeight(lattice))
     const slices = sliceCount(lattice)
+    const slabs = Math.ceil(slices / SLAB_SLICES)
     const sumCount = LEADING_SUMS + classes.length * features
     const sums = compute.allocate(Float64Array, slices * sumCount)
     const stripCount = 3 + 2 * classes.length + features + rows.length
@@ -100,11 +103,16 @@ export function expectation(
       components: compute.copy(Float32Array, rows.flat()),
       componentCount: rows.length,
       biasTerms: compute.copy(Float32Array, biasTerms(classes)),
-      work: compute.allocate(Float32Array, Math.ceil(slices / 2) * stripCount * STRIP_LENGTH),
+      work: compute.allocate(Float32Array, Math.ceil(slabs / 2) * stripCount * STRIP_LENGTH),
     }
-    // Even slices and then odd ones, so that no thread writes what another reads.
-    for (const firstSlice of [0, 1])
-      compute.run(sweep, Math.ceil((slices - firstSlice) / 2), { ...args, firstSlice, sliceStep: 2 })
+    // Even slabs and then odd ones, so that no thread writes what another reads.
+    for (const phase of [0, 1])
+      compute.run(sweep, Math.ceil((slabs - phase) / 2), {
+        ...args,
+        phase,
+        slabSlices: SLAB_SLICES,
+        sliceCount: slices,
+      })
 
     const totals = new Float64Array(sumCount)
     for (let index = 0; index < sums.length; index++) totals[index % sumCount] += sums[index]

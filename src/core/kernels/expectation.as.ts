@@ -163,11 +163,12 @@ function commit(
   return sumOfLanes(change)
 }
 
-/** Updates slice `firstSlice` + block `sliceStep` from `state` into `next`, which may be the same planes. */
+/** Updates the slices of slab 2 `block` + `phase` from `state` into `next`, which may be the same planes. */
 export function sweep(
   block: i32,
-  firstSlice: i32,
-  sliceStep: i32,
+  phase: i32,
+  slabSlices: i32,
+  sliceCount: i32,
   colour: i32,
   hard: i32,
   wantSums: i32,
@@ -199,7 +200,6 @@ export function sweep(
   work: Floats,
   stripCount: i32,
 ): void {
-  const slice = firstSlice + block * sliceStep
   const plane = (planeLength as usize) * 4
   const componentBytes = (4 + featureCount) * 4
   const peak = work + block * stripCount * STRIP
@@ -210,14 +210,18 @@ export function sweep(
   const features = fields + classCount * STRIP
   const scores = features + featureCount * STRIP
   const sumCount = MOMENTS + classCount * featureCount
+  const cellBytes = ((channelCount * cellsPerSlice) as usize) * 8
+  let slice = (2 * block + phase) * slabSlices
+  const endSlice = min(sliceCount, slice + slabSlices)
   sums += slice * sumCount * 8
-  memory.fill(sums, 0, sumCount * 8)
-  cells += ((slice * channelCount * cellsPerSlice) as usize) * 8
-  memory.fill(cells, 0, channelCount * cellsPerSlice * 8)
+  cells += (slice as usize) * cellBytes
+  memory.fill(cells, 0, ((endSlice - slice) as usize) * cellBytes)
 
-  const end = intAt(sliceStarts, slice + 1)
-  for (let first = intAt(sliceStarts, slice); first < end; first += CHUNK_GROUPS) {
-    const bytes = (min(CHUNK_GROUPS, end - first) as usize) * 16
+  for (let first = intAt(sliceStarts, slice), end = first; first < intAt(sliceStarts, endSlice); first = end) {
+    // A chunk ends with its slice.
+    for (; first === intAt(sliceStarts, slice + 1); slice++) cells += cellBytes
+    end = min(first + CHUNK_GROUPS, intAt(sliceStarts, slice + 1))
+    const bytes = ((end - first) as usize) * 16
     const start = (first as usize) * 16
     const here = places + first * 4
 

@@ -20,10 +20,11 @@ const MOST_TRIES_PER_LANDMARK = 50
 /** Up to `count` points, off the voxel centres so that no alignment is favoured, at fractional indices that are `wanted`. */
 export function pickLandmarks(fixed: Volume, count: number, wanted: (index: Vec3) => boolean): Landmarks {
   const random = seededRandom(1)
+  const [nx, ny, nz] = fixed.dimensions
   const points: Vec3[] = []
   const values: number[] = []
   for (let tries = 0; tries < MOST_TRIES_PER_LANDMARK * count && points.length < count; tries++) {
-    const index = perAxis((axis) => random() * (fixed.dimensions[axis] - 1))
+    const index: Vec3 = [random() * (nx - 1), random() * (ny - 1), random() * (nz - 1)]
     const value = wanted(index) ? sampleLinear(fixed, index[0], index[1], index[2], NaN) : NaN
     if (!Number.isFinite(value)) continue
     points.push(transformPoint(fixed.voxelToLps, index))

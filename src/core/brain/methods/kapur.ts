@@ -43,7 +43,7 @@ export const kapur: BrainMethod = (input) => {
   const logOdds = geometricLogOdds(model.shifts, { ...geometry, whiteExcess }, geometry.inside, first.classes, weight)
   const prior = { weight, logOdds: logOdds.map((map) => map && withVoxels(map, map.voxels.slice())) }
   // Where tissue itself varies, the residual is that variation and not lost detail.
-  if (parameters.partialVolume)
+  if (parameters.partialVolume && trust < 1)
     feedBackResidual(
       compute,
       first,
