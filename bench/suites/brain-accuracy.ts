@@ -77,9 +77,10 @@ export default async function* (): AsyncIterable<Row> {
   const besides = (name: string) => (subject: Subject) => [...masked(subject), '--channel', file(subject.folder, name)]
   yield await score('MRBrainS', sets.MRBrainS, 'T1 and FLAIR', besides('flair'))
   yield await score('MRBrainS', sets.MRBrainS, 'T1 and T1-IR', besides('t1_ir'))
+  // The second subject has so many lesions that its FLAIR alone can be refused.
   yield await score(
-    'MRBrainS',
-    sets.MRBrainS.map((subject) => ({ ...subject, image: file(subject.folder, 'flair') })),
+    'MRBrainS 1 and 3',
+    sets.MRBrainS.toSpliced(1, 1).map((subject) => ({ ...subject, image: file(subject.folder, 'flair') })),
     'FLAIR alone',
     masked,
   )

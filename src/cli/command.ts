@@ -4,7 +4,7 @@ import { runJob } from '../native-worker/run-job.ts'
 import { startCompute } from '../native-worker/threads.ts'
 import { clearProgress, showProgress } from './terminal.ts'
 
-/** The default export of a file in `commands/`. All are loaded at start-up, so they import jobs as types only. */
+/** The default export of a file in `commands/`. Help loads them all, so they import jobs as types only. */
 export type AddCommand = (parents: { program: Command; segment: Command; train: Command }) => void
 
 /** Runs a job in this process, under a progress bar. */

@@ -19,8 +19,11 @@ const program = new Command('lamina')
   .exitOverride()
 const segment = program.command('segment').description('segment a scan')
 const train = program.command('train').description('learn a model from labelled cases')
-const commands = import.meta.glob<AddCommand>('./commands/*.ts', { eager: true, import: 'default' })
-for (const addCommand of Object.values(commands)) addCommand({ program, segment, train })
+const commands = import.meta.glob<AddCommand>('./commands/*.ts', { import: 'default' })
+// `segment` and `train` run once per scan, so they load no other command.
+const named = `./commands/${process.argv.slice(2, 4).join('-')}.ts`
+const wanted = process.argv.length > 3 && named in commands ? [commands[named]] : Object.values(commands)
+for (const addCommand of await Promise.all(wanted.map((load) => load()))) addCommand({ program, segment, train })
 
 try {
   await program.parseAsync(process.argv, { from: 'node' })

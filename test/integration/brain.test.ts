@@ -92,6 +92,11 @@ test('the brain is found in a real head, and not in a knee', async (context) => 
   expect(lamina('segment', 'brain', knee, '--out', scratchFolder()).stderr).toContain('does not seem to show a head')
 })
 
+test('a stripped T2 of an atrophied brain is not stripped again', async (context) => {
+  const { run } = await segment(sharedData(context, 'lesion/ms_ljubljana/patient19/t2.nii.gz'))
+  expect(run.details).toMatchObject({ mask: 'stripped', contrast: 't2' })
+})
+
 test('the MATLAB exercise records a log posterior that never falls', async (context) => {
   const file = sharedData(context, 'brain/cs736/assignmentSegmentBrainGmmEmMrf.mat')
   const { run } = await segment(`${file}#imageData`, '--mask', `${file}#imageMask`, '--method', 'gmm-icm')

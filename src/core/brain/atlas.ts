@@ -32,7 +32,7 @@ export function suitsAtlas(grid: Grid): boolean {
 
 /** `tissue` is 0 for CSF and outside, 1 for grey and 2 for white matter, so that the scan's contrast does not matter. */
 export function alignAtlas(compute: Compute, atlasTissue: Float32Array, tissue: Volume<Float32Array>): Alignment {
-  let alignment: Alignment = { transform: centredOnWhiteMatter(tissue), correlationRatio: 0, overlap: 0 }
+  let alignment: Alignment = { transform: centredOnWhiteMatter(tissue), correlationRatio: 0, overlap: 0, rising: false }
   for (const { blurMm, radiiMm } of LEVELS) {
     compute.scratch(() => {
       const { axes, origin } = ATLAS_GRID.voxelToLps
@@ -47,7 +47,8 @@ export function alignAtlas(compute: Compute, atlasTissue: Float32Array, tissue: 
       alignment = align(landmarks, smooth(compute, tissue, blurMm), alignment.transform, 'affine')
     })
   }
-  return alignment
+  // Ventricles taken for white matter would explain the atlas just as well.
+  return alignment.rising ? alignment : { ...alignment, correlationRatio: 0 }
 }
 
 export function centredOnWhiteMatter({ voxels, dimensions: [nx, ny, nz], voxelToLps }: Volume<Float32Array>): Affine {

@@ -30,7 +30,7 @@ export interface PreparedBrain {
 const MARGIN_MM = 4
 const LEAST_SAMPLES = 100
 /** The quantile of the inner brain's intensities that lies in white matter, in the cerebellum too. */
-const WHITE_QUANTILES = { t1: 0.92, t2: 0.3, pd: 0.3, flair: 0.5 }
+const WHITE_QUANTILES = { t1: 0.92, t2: 0.1, pd: 0.1, flair: 0.5 }
 const WHITE_DEVIATION = 0.045
 
 /** The channels and the mask, of 0 and 1, lie on one grid. */

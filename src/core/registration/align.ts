@@ -12,6 +12,8 @@ export interface Alignment {
   correlationRatio: number
   /** The share of the landmarks that fall inside the moving volume. */
   overlap: number
+  /** Whether bright goes with bright. */
+  rising: boolean
 }
 
 const MAX_ITERATIONS = 25
@@ -36,8 +38,13 @@ export function align(landmarks: Landmarks, moving: Volume, start: Affine, freed
   let transform = start
   for (let iteration = 0, stepMm = Infinity; ; iteration++) {
     sampleWithGradients(moving, compose(lpsToIndex, transform), points, values, gradients)
-    const { means, variance, residualVariance, seen } = conditionalMeans(bins, values)
-    const result = { transform, correlationRatio: 1 - residualVariance / variance || 0, overlap: seen / bins.length }
+    const { means, variance, residualVariance, seen, rising } = conditionalMeans(bins, values)
+    const result = {
+      transform,
+      correlationRatio: 1 - residualVariance / variance || 0,
+      overlap: seen / bins.length,
+      rising,
+    }
     if (iteration === MAX_ITERATIONS || stepMm < LEAST_STEP_MM || !(residualVariance > 0) || seen < 10 * count)
       return result
 

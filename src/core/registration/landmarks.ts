@@ -51,6 +51,8 @@ export interface ConditionalMeans {
   /** Around the bins' means. */
   residualVariance: number
   seen: number
+  /** Whether the values tend to rise with the bin. */
+  rising: boolean
 }
 
 /** The mean of the finite `values` in each bin. */
@@ -71,5 +73,6 @@ export function conditionalMeans(bins: ArrayLike<number>, values: ArrayLike<numb
     variance: (squares - total ** 2 / seen) / seen,
     residualVariance: (squares - explained) / seen,
     seen,
+    rising: sums.reduce((trend, sum, bin) => trend + bin * (sum - (counts[bin] * total) / seen), 0) > 0,
   }
 }

@@ -93,7 +93,8 @@ function hasNoSkull({ depthMm, image }: Head, cranium: Mask, level: number): boo
     if (cranium.voxels[at]) inside++
     else if (image.voxels[at] < 0.5 * level) dark++
   }
-  return inside > 0.93 * deep || dark < 0.005 * deep
+  // Bone is 3 to 15% of a head by this measure, and the dark gaps of a stripped scan are under 1%.
+  return inside > 0.93 * deep || dark < 0.013 * deep
 }
 
 /** Everything but the background, if that has one value (or NaN), as stripping leaves it. */
