@@ -4,6 +4,7 @@ import { defineConfig } from '@playwright/test'
 export default defineConfig({
   testDir: 'test/e2e',
   testMatch: '**/*.spec.ts',
+  globalSetup: './test/support/announce-skips.ts',
   timeout: 180_000,
   expect: { timeout: 30_000 },
   // Software WebGL and the solver take every core.
