@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { diceOf } from '../../src/core/lesion/cross-validate.ts'
 import { mean } from '../../src/core/numbers.ts'
 import { quantile } from '../../src/core/volume/statistics.ts'
 import { withVoxels, type Volume } from '../../src/core/volume/volume.ts'
@@ -97,9 +98,7 @@ export default async function* (): AsyncIterable<Row> {
   const overlaps: number[] = []
   for (const folder of ibsr) {
     const [found, truth] = await Promise.all([segmentBrain(file(folder, 't1')).mask, file(folder, 'mask')].map(read))
-    const sizes = [0, 0, 0]
-    for (let at = 0; at < found.voxels.length; at++) sizes[found.voxels[at] + truth.voxels[at]]++
-    overlaps.push((2 * sizes[2]) / (2 * sizes[2] + sizes[1]))
+    overlaps.push(diceOf(found.voxels, truth.voxels))
   }
   yield {
     task: 'brain extraction',

@@ -16,6 +16,11 @@ export interface BrainMap {
 
 const FILE_NAMES = ['csf', 'grey', 'white', 'scalp']
 
+function usualRange(map: Volume, mask: Volume): BrainMap['range'] {
+  const sorted = sortedSample(map.voxels, mask.voxels)
+  return [quantile(sorted, 0.005), quantile(sorted, 0.995)]
+}
+
 /** The intermediate maps of one kind, on the grid of the prepared brain. They are zero outside its mask. */
 export function* mapsOf(
   kind: BrainMapKind,
@@ -29,13 +34,8 @@ export function* mapsOf(
   const mapOf = (name: string, title: string, valueAt: (at: number) => number, range?: BrainMap['range']): BrainMap => {
     const voxels = new Float32Array(image.length)
     for (let at = 0; at < voxels.length; at++) if (mask.voxels[at]) voxels[at] = valueAt(at) || 0
-    const sorted = sortedSample(voxels, mask.voxels)
-    return {
-      name,
-      title,
-      range: range ?? [quantile(sorted, 0.005), quantile(sorted, 0.995)],
-      volume: withVoxels(mask, voxels),
-    }
+    const volume = withVoxels(mask, voxels)
+    return { name, title, range: range ?? usualRange(volume, mask), volume }
   }
   const perClass = (name: string, title: string, valueAt: (k: number, at: number) => number): BrainMap[] =>
     labels.map((label, k) =>

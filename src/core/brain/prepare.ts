@@ -70,7 +70,6 @@ export function withoutShading(
   compute: Compute,
   brain: PreparedBrain,
 ): { brain: PreparedBrain; shading: Shading } | undefined {
-  if (brain.mask.dimensions.includes(1)) return undefined
   const shading = findShading(
     withVoxels(brain.mask, brain.channels[0]),
     brain.layers.inner,

@@ -57,7 +57,6 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
     parameters,
     onIteration,
   })
-  let found = fit.labels()
   const vouched = { mask: task.maskOrigin === 'given', contrast: parameters.contrast !== 'auto' }
   const warnings = checkPlausible(brain, fit, vouched)
   if (!(image.voxels instanceof Uint8Array || image.voxels instanceof Uint16Array))
@@ -67,8 +66,8 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
     const head = prepareBrain(compute, channels, onFinerGrid(compute, task.head.mask, image), brain.contrast)
     fit = fitWholeHead({ compute, brain: head, model, parameters, onIteration }, fit, brain.mask)
     brain = head
-    found = fit.labels()
   }
+  const found = fit.labels()
   if (!fit.convergence.converged)
     warnings.push(`The fit had not converged after ${parameters.maxIterations} iterations.`)
 

@@ -39,6 +39,8 @@ export function findShading(
   fraction: number,
   anatomical: number,
 ): Shading | undefined {
+  // A single slice has too little brain to tell shading from anatomy.
+  if (image.dimensions.includes(1)) return undefined
   const positive = offsets.filter((at) => image.voxels[at] > 0)
   const rows = positive.map((at) => termsAt(image, at))
   const logs = positive.map((at) => Math.log(image.voxels[at]))
@@ -55,7 +57,7 @@ export function findShading(
         for (let b = 0; b <= a; b++) system[a][b] += weight * terms[a] * terms[b]
       }
     }
-    // A single slice leaves some terms open.
+    // A thin slab leaves some terms all but open.
     for (let a = 1; a < system.length; a++) system[a][a] += 1e-4 * system[0][0]
     shading = solveCholesky(cholesky(system), target)
   }

@@ -65,9 +65,7 @@ export function layersOf(grid: Grid, samples: readonly number[], { depthMm }: Su
  * longer tail of the inner intensities is CSF: bright on T2 and PD, dark on FLAIR.
  */
 export function detectContrast(image: Volume, layers: Layers): Contrast {
-  // A single slice has too little brain to tell shading from anatomy.
-  const shading =
-    !image.dimensions.includes(1) && findShading(image, layers.inner.slice(0, SHADING_SAMPLES), 0.5, MEDIAN_DEVIATION)
+  const shading = findShading(image, layers.inner.slice(0, SHADING_SAMPLES), 0.5, MEDIAN_DEVIATION)
   const [outer, inner] = [layers.outer, layers.inner].map((offsets) =>
     new Float32Array(offsets.map((at) => image.voxels[at] / (shading ? gainAt(image, shading, at) : 1))).sort(),
   )

@@ -31,7 +31,8 @@ export interface SegmentBrainRequest extends SegmentRequest<BrainParameters> {
 export default defineJob('segment-brain', async (request: SegmentBrainRequest, { compute, report }) => {
   const { timingsMs, lap } = stopwatch()
   const { image: source, channels: others = [], acceptGaps } = request
-  const parameters = parametersFor(request)
+  const asked = brainParametersSchema.parse(request.parameters)
+  const parameters = parametersFor(asked, request)
   report({ fraction: 0, stage: 'Reading' })
   const [scan, model] = await Promise.all([
     readImage(source, acceptGaps),
@@ -43,11 +44,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
   if (['CT', 'US', 'PT', 'CR', 'DX'].includes(modality))
     throw new InputError(`${source.path}: brain tissue is segmented on MR, and this is ${modality}`)
   const inputs = [recordInput(source.name ?? 'image', image), ...(given ? [recordInput('mask', given.mask)] : [])]
-  const warnings = [
-    ...unreadParameters(brainParametersSchema.parse(request.parameters)),
-    ...scan.warnings,
-    ...(given?.warnings ?? []),
-  ]
+  const warnings = [...unreadParameters(asked), ...scan.warnings, ...(given?.warnings ?? [])]
   lap('read')
 
   report({ fraction: 0.1, stage: 'Finding the brain' })
@@ -93,8 +90,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
   })
 })
 
-function parametersFor({ image, channels = [], parameters: asked }: SegmentBrainRequest): BrainParameters {
-  const parameters = brainParametersSchema.parse(asked)
+function parametersFor(parameters: BrainParameters, { image, channels = [] }: SegmentBrainRequest): BrainParameters {
   const { method, contrast, wholeHead } = parameters
   if (method === 'fcm' && channels.length > 0) throw new InputError('fuzzy c-means takes one channel')
   const named = brainParametersSchema.shape.contrast.safeParse(image.name).data

@@ -12,7 +12,7 @@ import { resampleNearest } from '../../volume/resample.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { add, perAxis, scale, type Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, spacingMm, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
-import { coarsen } from '../surface.ts'
+import { BOX_REACH, coarsen } from '../surface.ts'
 
 /** A head on a coarse grid in canonical order, with an empty voxel all round. */
 export interface Head {
@@ -41,7 +41,7 @@ export function findHead(compute: Compute, scan: Volume): Head {
   const coarse = compute.scratch(() => {
     const voxels = compute.copy(Float32Array, scan.voxels)
     for (let at = 0; at < voxels.length; at++) voxels[at] = voxels[at] > air ? Math.min(voxels[at], bright) - air : 0
-    const resized = resize(compute, withVoxels(scan, voxels), coarsen(scan, STEP_MM), 0.75)
+    const resized = resize(compute, withVoxels(scan, voxels), coarsen(scan, STEP_MM), BOX_REACH)
     const { voxels: turned, ...grid } = resampleNearest(resized, canonicalGrid(resized))
     return withVoxels(grid, turned.slice())
   })
