@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts'
 import { awaitBatch, newBatch, workOn, type Batch } from './batch.ts'
-import type { Task } from './task.ts'
+import type { Loop, Task } from './task.ts'
 
 type NumberArray =
   Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array
@@ -87,6 +87,11 @@ export class Compute {
     const batch = newBatch(task.name, args, blockCount)
     for (const send of this.helpers.slice(0, Math.max(0, blockCount - 1))) send(batch)
     awaitBatch(batch, workOn(batch, task, this.memory))
+  }
+
+  /** Runs a loop over items 0 to `count` - 1 on all threads. */
+  loop<Arguments>(loop: Loop<Arguments>, count: number, args: NoInfer<Arguments>): void {
+    this.run(loop, Math.ceil(count / loop.itemsPerBlock), { count, args })
   }
 
   /** Any other array would reach a thread as a copy, and a kernel as a wrong address. */

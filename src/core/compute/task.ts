@@ -1,11 +1,29 @@
 /**
  * Work in numbered blocks that threads take in any order. A block writes only its own part of the output, and sums
  * are kept per block and added in block order, so that no result depends on the number of threads.
- * Threads find the kernels' tasks by name.
+ * Threads find tasks by name, among the exports of `*.wasm.ts` and `*.tasks.ts`.
  */
 export interface Task<Arguments> {
   readonly name: string
   run(block: number, args: Arguments, memory: WebAssembly.Memory): void
+}
+
+/** A TypeScript loop over numbered items, for `Compute.loop`. */
+export interface Loop<Arguments> extends Task<{ count: number; args: Arguments }> {
+  readonly itemsPerBlock: number
+}
+
+/** `run` takes the items from `start` up to `end`. A block should last some tenths of a millisecond. */
+export function defineLoop<Arguments>(
+  name: string,
+  itemsPerBlock: number,
+  run: (args: Arguments, start: number, end: number) => void,
+): Loop<Arguments> {
+  return {
+    name,
+    itemsPerBlock,
+    run: (block, { count, args }) => run(args, block * itemsPerBlock, Math.min(count, (block + 1) * itemsPerBlock)),
+  }
 }
 
 interface KernelModule {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { Compute } from '../../../src/core/compute/compute.ts'
+import { defineLoop } from '../../../src/core/compute/task.ts'
 
 const number = { name: 'number', run: (block, { values }) => (values[block] = block) }
 
@@ -21,4 +22,25 @@ test('an array that other threads would not see is refused', () => {
 test("a block's error reaches the caller", () => {
   const failing = { name: 'failing', run: () => JSON.parse('{') }
   expect(() => new Compute().run(failing, 3, {})).toThrow(SyntaxError)
+})
+
+test('a loop visits each item once, whatever its count', () => {
+  const visit = defineLoop('visit', 4, ({ visits }, start, end) => {
+    for (let item = start; item < end; item++) visits[item]++
+  })
+  const compute = new Compute()
+  for (const count of [0, 1, 4, 9]) {
+    const visits = compute.allocate(Uint8Array, 12)
+    compute.loop(visit, count, { visits })
+    expect([...visits]).toEqual(Array.from(visits, (_, item) => Number(item < count)))
+  }
+})
+
+test('no two tasks share the name that threads find them by', () => {
+  const modules = import.meta.glob('../../../src/core/**/*.{tasks,wasm}.ts', { eager: true })
+  const names = Object.values(modules).flatMap((module) =>
+    Object.values(module).flatMap((task) => (task.run ? [task.name] : [])),
+  )
+  expect(names).toEqual([...new Set(names)])
+  expect(names).toContain('expectation/sweep')
 })
