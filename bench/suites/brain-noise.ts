@@ -1,7 +1,7 @@
 // Also redraws docs/images/brain-noise.svg.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { BRAIN_METHODS } from '../../src/core/brain/parameters.ts'
+import { BRAIN_METHODS } from '../../src/core/brain/methods/list.ts'
 import { normal, seededRandom } from '../../src/core/random.ts'
 import { quantile } from '../../src/core/volume/statistics.ts'
 import { indexOfOffset, withVoxels, type Volume } from '../../src/core/volume/volume.ts'

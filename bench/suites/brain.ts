@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { BRAIN_METHODS } from '../../src/core/brain/parameters.ts'
+import { BRAIN_METHODS } from '../../src/core/brain/methods/list.ts'
 import { crop } from '../../src/core/volume/box.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../src/core/volume/resample.ts'
 import { withVoxels } from '../../src/core/volume/volume.ts'

@@ -1,9 +1,9 @@
 import type { Compute } from '../compute/compute.ts'
 import { smooth } from '../filters/gaussian.ts'
+import { interpolate } from '../filters/interpolate.ts'
 import { align, type Alignment } from '../registration/align.ts'
 import { pickLandmarks } from '../registration/landmarks.ts'
 import { compose, scaling, transformPoint, type Affine } from '../volume/affine.ts'
-import { resampleLinear } from '../volume/resample.ts'
 import type { Axis, Vec3 } from '../volume/vector.ts'
 import { spacingMm, withVoxels, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -73,6 +73,6 @@ export function placedAtlas(atlasToPatient: Affine): Grid {
 }
 
 /** A map of the atlas on a patient's grid; 0 where the atlas does not reach. */
-export function fromAtlas(map: Float32Array, atlasToPatient: Affine, grid: Grid): Float32Array {
-  return resampleLinear(withVoxels(placedAtlas(atlasToPatient), map), grid).voxels
+export function fromAtlas(compute: Compute, map: Float32Array, atlasToPatient: Affine, grid: Grid): Float32Array {
+  return interpolate(compute, withVoxels(placedAtlas(atlasToPatient), map), grid).voxels
 }

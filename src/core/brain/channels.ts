@@ -1,11 +1,12 @@
 import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
 import { smooth } from '../filters/gaussian.ts'
+import { interpolate } from '../filters/interpolate.ts'
 import { resize } from '../filters/resize.ts'
 import { align, type Alignment } from '../registration/align.ts'
 import { binning, conditionalMeans, pickLandmarks } from '../registration/landmarks.ts'
 import { compose, IDENTITY, invert, scaling, transformPoint, type Affine } from '../volume/affine.ts'
-import { indexMap, resampleLinear, sampleLinear } from '../volume/resample.ts'
+import { indexMap, sampleLinear } from '../volume/resample.ts'
 import { distance, subtract, type Vec3 } from '../volume/vector.ts'
 import { spacingMm, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import { findHead } from './extraction/head.ts'
@@ -38,7 +39,7 @@ export function placeChannel(
     }
   }
   const moved = { ...channel, voxelToLps: compose(invert(imageToChannel), channel.voxelToLps) }
-  const volume = resampleLinear(moved, image, NaN)
+  const volume = interpolate(compute, moved, image, NaN)
   const missing = fillFromImage(volume.voxels, image, mask)
   if (missing > 0.001)
     warnings.push(`misses ${(100 * missing).toFixed(1)}% of the brain, where the image alone decides.`)

@@ -1,12 +1,14 @@
 import { resize } from '../filters/resize.ts'
 import { alignAtlas, LEAST_LIKENESS, suitsAtlas } from './atlas.ts'
-import { METHODS } from './methods/index.ts'
-import type { MethodInput, TissueFit } from './methods/method.ts'
+import { METHODS } from './methods/list.ts'
+import type { BrainMethod, MethodInput, TissueFit } from './methods/method.ts'
 import { parametersInUse } from './parameters.ts'
 import { hasBrainShape, hasUsualWhiteShare } from './plausibility.ts'
 import { withoutShading, type PreparedBrain } from './prepare.ts'
 import { applyShading } from './shading.ts'
 import { BOX_REACH } from './surface.ts'
+
+const METHOD_FILES = import.meta.glob<BrainMethod>('./methods/*.method.ts', { eager: true, import: 'default' })
 
 /** Another contrast must fit this much better, since the detected one had the intensities on its side. */
 const LEAD = 0.1
@@ -47,8 +49,8 @@ function fitAndRate(input: MethodInput): TissueFit {
 /** Takes a strong coil's shading out first, and counts it to the method's own bias field. */
 function fitUnshaded(input: MethodInput): TissueFit {
   const { compute, brain, parameters } = input
-  const method = METHODS[parameters.method]
-  const estimatesBias = parameters.method === 'fcm' || parametersInUse(parameters).bias
+  const method = METHOD_FILES[`./methods/${parameters.method}.method.ts`]
+  const estimatesBias = METHODS[parameters.method].alwaysBias || parametersInUse(parameters).bias
   const flat = estimatesBias && withoutShading(compute, brain)
   if (!flat) return method(input)
   const fit = method({ ...input, brain: flat.brain })
@@ -56,7 +58,7 @@ function fitUnshaded(input: MethodInput): TissueFit {
     ...fit,
     gain() {
       const gain = fit.gain()
-      applyShading(gain, flat.shading, 1, gain.voxels)
+      applyShading(compute, gain, flat.shading, 1, gain.voxels)
       return gain
     },
   }

@@ -1,23 +1,14 @@
 import type { Compute } from '../compute/compute.ts'
-import type { EmFit } from '../em/fit.ts'
 import { distanceMm } from '../filters/distance.ts'
 import { smooth } from '../filters/gaussian.ts'
-import { resize } from '../filters/resize.ts'
 import { ramp } from '../numbers.ts'
-import { spacingMm, voxelCount, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import { spacingMm, voxelCount, type Mask } from '../volume/volume.ts'
 import type { PreparedBrain } from './prepare.ts'
-import { BOX_REACH } from './surface.ts'
-import { CSF, WHITE } from './tissues.ts'
+import type { TissueShares } from './tissue-shares.ts'
 import { findVentricles } from './ventricles.ts'
 
-/** What a first, intensity-only fit says of a brain's shape, on the coarse grid of its surface. */
+/** How each voxel of the coarse grid lies to the primary structures. */
 export interface Geometry {
-  /** The shares of each voxel that are in the mask, CSF and white matter. */
-  inside: Volume<Float32Array>
-  csf: Volume<Float32Array>
-  white: Volume<Float32Array>
-  /** 0 for CSF and outside, 1 for grey matter, 2 for white matter. */
-  tissue: Volume<Float32Array>
   ventricles: Mask
   /** Falls from 1 in the ventricles to 0 at 8 mm from them. */
   ventricleNearby: Float32Array
@@ -39,40 +30,35 @@ const VENTRICLE_REACH_MM = 8
 
 export function measureGeometry(
   compute: Compute,
-  fit: EmFit,
+  shares: TissueShares,
   { mask, surface: { inside, depthMm } }: PreparedBrain,
 ): Geometry {
-  const [csf, white] = [CSF, WHITE].map((k) => {
-    const coarse = compute.allocate(Float32Array, voxelCount(inside))
-    compute.scratch(() => coarse.set(resize(compute, fit.posterior(k), inside, BOX_REACH).voxels))
-    return withVoxels(inside, coarse)
-  })
-  const tissue = compute.allocate(Float32Array, voxelCount(inside))
+  const followsSkull = ramp(csfShareOfSurface(shares, depthMm.voxels), 0.18, 0.27)
+  const csfNearby = smooth(compute, shares.csf, NEARBY_MM)
+  const ventricles = findVentricles(compute, csfNearby, shares.white, depthMm)
+  const thickness = ramp(Math.max(...spacingMm(mask)), 1, 3)
+  return {
+    ventricles,
+    ventricleNearby: fallingFrom(1, VENTRICLE_REACH_MM, distanceMm(compute, ventricles).voxels),
+    sliceThickness: compute.reserve(Float32Array, voxelCount(inside)).fill(thickness),
+    csfNearby: csfNearby.voxels,
+    skullNearby: fallingFrom(followsSkull, 1, smooth(compute, inside, NEARBY_MM).voxels),
+  }
+}
+
+function csfShareOfSurface({ csf, inside }: TissueShares, depthMm: Float32Array): number {
+  const [fromMm, toMm] = SURFACE_LAYER_MM
   let [surfaceCsf, surface] = [0, 1e-9]
-  for (let at = 0; at < tissue.length; at++) {
-    tissue[at] = inside.voxels[at] - csf.voxels[at] + white.voxels[at]
-    if (depthMm.voxels[at] < SURFACE_LAYER_MM[0] || depthMm.voxels[at] > SURFACE_LAYER_MM[1]) continue
+  for (let at = 0; at < depthMm.length; at++) {
+    if (depthMm[at] < fromMm || depthMm[at] > toMm) continue
     surfaceCsf += csf.voxels[at]
     surface += inside.voxels[at]
   }
-  const followsSkull = ramp(surfaceCsf / surface, 0.18, 0.27)
-  const skullNearby = smooth(compute, inside, NEARBY_MM).voxels
-  for (let at = 0; at < tissue.length; at++) skullNearby[at] = (1 - skullNearby[at]) * followsSkull
-  const csfNearby = smooth(compute, csf, NEARBY_MM)
-  const ventricles = findVentricles(compute, csfNearby, white, depthMm)
-  const ventricleNearby = distanceMm(compute, ventricles).voxels
-  for (let at = 0; at < tissue.length; at++)
-    ventricleNearby[at] = Math.max(0, 1 - ventricleNearby[at] / VENTRICLE_REACH_MM)
-  const thickestMm = Math.max(...spacingMm(mask))
-  return {
-    inside,
-    csf,
-    white,
-    tissue: withVoxels(inside, tissue),
-    ventricles,
-    ventricleNearby,
-    sliceThickness: new Float32Array(tissue.length).fill(ramp(thickestMm, 1, 3)),
-    csfNearby: csfNearby.voxels,
-    skullNearby,
-  }
+  return surfaceCsf / surface
+}
+
+/** Replaces each value by a height that falls from `top` at 0 to nothing at `reach`. */
+function fallingFrom(top: number, reach: number, values: Float32Array): Float32Array {
+  for (let at = 0; at < values.length; at++) values[at] = values[at] < reach ? top * (1 - values[at] / reach) : 0
+  return values
 }

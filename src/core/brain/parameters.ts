@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { BRAIN_METHODS, METHODS } from './methods/list.ts'
 
-export const BRAIN_METHODS = ['em-mf', 'em', 'hmrf', 'hmrf26', 'gmm-icm', 'fcm'] as const
 export const BRAIN_JOB_TITLE = 'Brain segmentation'
 export const BRAIN_MAPS = ['probabilities', 'bias', 'corrected', 'residual', 'prior'] as const
 
@@ -64,31 +64,12 @@ export const brainParametersSchema = z.object({
 })
 
 export type BrainParameters = z.infer<typeof brainParametersSchema>
-export type BrainMethodName = BrainParameters['method']
 export type BrainMapKind = (typeof BRAIN_MAPS)[number]
 type Key = keyof BrainParameters
 
-const EVERY_METHOD: Key[] = ['method', 'contrast', 'start', 'maxIterations']
-const EM: Key[] = [...EVERY_METHOD, 'classPrior', 'align']
-const BIAS: Key[] = ['bias', 'biasScaleMm']
-
-/** What each method is called, the parameters that it reads, and its own beta. */
-export const METHOD_FACTS: Record<BrainMethodName, { title: string; parameters: Key[]; beta?: number }> = {
-  'em-mf': {
-    title: 'EM with mean field (Kapur)',
-    parameters: [...EM, ...BIAS, 'beta', 'partialVolume', 'geometricPrior', 'wholeHead'],
-    beta: 1.5,
-  },
-  em: { title: 'EM (Wells)', parameters: [...EM, ...BIAS] },
-  hmrf: { title: 'HMRF-EM (Zhang)', parameters: [...EM, ...BIAS, 'beta'], beta: 0.4 },
-  hmrf26: { title: '26-neighbour HMRF', parameters: [...EM, ...BIAS, 'weight'] },
-  'gmm-icm': { title: 'Gaussian mixture with ICM', parameters: [...EM, 'beta'], beta: 0.3 },
-  fcm: { title: 'Fuzzy c-means', parameters: [...EVERY_METHOD, 'q', 'neighbourhoodMm'] },
-}
-
 /** Those that the chosen method reads, with its own beta filled in. */
 export function parametersInUse(parameters: BrainParameters): Partial<BrainParameters> {
-  const { parameters: keys, beta } = METHOD_FACTS[parameters.method]
+  const { parameters: keys, beta } = METHODS[parameters.method]
   const complete = { ...parameters, beta: parameters.beta ?? beta }
   return Object.fromEntries(keys.map((key) => [key, complete[key]]))
 }
@@ -97,6 +78,6 @@ export function parametersInUse(parameters: BrainParameters): Partial<BrainParam
 export function unreadParameters(parameters: BrainParameters): string[] {
   const defaults = brainParametersSchema.parse({})
   return (Object.keys(parameters) as Key[])
-    .filter((key) => parameters[key] !== defaults[key] && !METHOD_FACTS[parameters.method].parameters.includes(key))
+    .filter((key) => parameters[key] !== defaults[key] && !METHODS[parameters.method].parameters.includes(key))
     .map((key) => `"${brainParametersSchema.shape[key].meta()?.title}" has no effect on ${parameters.method}.`)
 }

@@ -1,10 +1,10 @@
 import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
+import { reindex } from '../filters/reindex.ts'
 import { boundingBox, gridOfBox, growBox } from '../volume/box.ts'
 import { canonicalGrid } from '../volume/orientation.ts'
-import { resampleNearest } from '../volume/resample.ts'
 import { quantile } from '../volume/statistics.ts'
-import { gridOf, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import { gridOf, voxelCount, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import type { BrainParameters } from './parameters.ts'
 import { estimateNoise, sampleOffsets, sortedValues } from './samples.ts'
 import { applyShading, findShading, type Shading } from './shading.ts'
@@ -41,11 +41,11 @@ export function prepareBrain(
   asked: BrainParameters['contrast'],
 ): PreparedBrain {
   const grid = canonicalGrid(gridOfBox(wholeMask, growBox(boundingBox(wholeMask)!, wholeMask, MARGIN_MM)))
-  const mask = withVoxels(
-    { ...gridOf(wholeMask), ...grid },
-    compute.copy(Uint8Array, resampleNearest(wholeMask, grid).voxels),
-  )
-  const channels = images.map((image) => compute.copy(Float32Array, resampleNearest(image, grid).voxels))
+  const mask = reindex(compute, wholeMask, { ...gridOf(wholeMask), ...grid })
+  const channels = images.map(({ voxels }) => {
+    const channel = compute.reserve(Float32Array, voxelCount(grid))
+    return compute.scratch(() => compute.write(channel, reindex(compute, withVoxels(wholeMask, voxels), grid).voxels))
+  })
   const samples = sampleOffsets(mask, channels)
   if (samples.length < LEAST_SAMPLES)
     throw new InputError('inside the mask the image holds hardly any numbers (they are NaN or infinite)')
@@ -79,7 +79,7 @@ export function withoutShading(
   if (!shading) return undefined
   const channels = brain.channels.map((channel) => {
     const flat = compute.reserve(Float32Array, channel.length)
-    applyShading(withVoxels(brain.mask, channel), shading, -1, flat)
+    applyShading(compute, withVoxels(brain.mask, channel), shading, -1, flat)
     return flat
   })
   return { brain: { ...brain, channels }, shading }

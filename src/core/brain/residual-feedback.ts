@@ -3,19 +3,19 @@ import type { Compute } from '../compute/compute.ts'
 import type { EmFit } from '../em/fit.ts'
 import type { LogOdds } from '../em/priors.ts'
 import { resize } from '../filters/resize.ts'
-import type { Geometry } from './geometry.ts'
 import { BOX_REACH } from './surface.ts'
+import type { TissueShares } from './tissue-shares.ts'
 import { CSF, GREY, WHITE } from './tissues.ts'
 
 /**
  * An MRF wears thin structures down, which leaves a residual r = x - sum_k W_k mu_k that is not noise. Adding its local
  * mean back to the image restores them (Tukey's twicing), and with one covariance that is the same as adding
- * (mu_k - mu_grey)' Sigma^-1 r to the log odds. `logOdds` lie on the grid of the geometry, and are changed in place.
+ * (mu_k - mu_grey)' Sigma^-1 r to the log odds. `logOdds` lie on the grid of the shares, and are changed in place.
  */
 export function feedBackResidual(
   compute: Compute,
   fit: EmFit,
-  { inside, csf, white }: Geometry,
+  { inside, csf, white }: TissueShares,
   logOdds: LogOdds,
   weight: number,
 ): void {

@@ -1,16 +1,17 @@
 import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
+import { reindex } from '../filters/reindex.ts'
 import type { ReportProgress } from '../progress.ts'
 import { BRAIN_LABELS } from '../volume/label-tables.ts'
 import type { LabelMap } from '../volume/labels.ts'
-import { resampleNearest } from '../volume/resample.ts'
 import { voxelVolumeMl, type Mask, type Volume } from '../volume/volume.ts'
 import { onFinerGrid, type Extraction } from './extraction/extract.ts'
 import { fitBrain } from './fit.ts'
-import { mapsOf, type BrainMap } from './maps.ts'
+import { mapsOn, type BrainMap } from './maps.ts'
+import { METHODS } from './methods/list.ts'
 import type { TissueFit } from './methods/method.ts'
 import type { BrainModel } from './model.ts'
-import { METHOD_FACTS, type BrainMapKind, type BrainParameters } from './parameters.ts'
+import type { BrainMapKind, BrainParameters } from './parameters.ts'
 import { checkPlausible } from './plausibility.ts'
 import { prepareBrain, type PreparedBrain } from './prepare.ts'
 import { histogramOf, type BrainDetails } from './report.ts'
@@ -31,7 +32,8 @@ export interface BrainTask {
 
 export interface BrainResult {
   labels: LabelMap
-  maps: BrainMap[]
+  /** Made as they are asked for, each in the array of the one before. */
+  maps: Iterable<BrainMap>
   details: BrainDetails
   warnings: string[]
 }
@@ -46,7 +48,7 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
   const onIteration = (objective: number[]): void =>
     report({
       fraction: 1 - Math.exp(-objective.length / USUAL_ITERATIONS),
-      stage: METHOD_FACTS[parameters.method].title,
+      stage: METHODS[parameters.method].title,
       objective,
     })
 
@@ -64,7 +66,7 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
   if (parameters.wholeHead) {
     if (!task.head) throw new InputError('the scan shows no scalp, so that there is no whole head to segment')
     const head = prepareBrain(compute, channels, onFinerGrid(compute, task.head.mask, image), brain.contrast)
-    fit = fitWholeHead({ compute, brain: head, model, parameters, onIteration }, fit, brain.mask)
+    fit = fitWholeHead({ compute, brain: head, model, parameters, onIteration }, fit, brain)
     brain = head
   }
   const found = fit.labels()
@@ -72,12 +74,9 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
     warnings.push(`The fit had not converged after ${parameters.maxIterations} iterations.`)
 
   const labels = parameters.wholeHead ? WHOLE_HEAD_LABELS : BRAIN_LABELS
-  const onImage = (map: BrainMap): BrainMap => ({ ...map, volume: resampleNearest(map.volume, image) })
   return {
-    labels: { ...resampleNearest({ ...found, voxels: found.voxels.slice() }, image), labels },
-    maps: task.maps.flatMap((kind) =>
-      compute.scratch(() => Array.from(mapsOf(kind, compute, brain, fit, labels), onImage)),
-    ),
+    labels: { ...reindex(compute, found, image), labels },
+    maps: mapsOn(image, task.maps, compute, brain, fit, labels),
     details: { mask: task.maskOrigin, ...describe(compute, brain, fit, found) },
     warnings,
   }

@@ -1,6 +1,9 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
+import type { Compute } from '../compute/compute.ts'
 import { mean, ramp } from '../numbers.ts'
+import { rowCount } from '../volume/resample.ts'
 import { indexOfOffset, type Grid, type Volume } from '../volume/volume.ts'
+import { scaled, shadeRows } from './shading.tasks.ts'
 
 /** The log of a smooth gain, as a quadratic in the voxel's place. */
 export type Shading = readonly number[]
@@ -12,9 +15,6 @@ const LEAST_RESIDUAL = 0.02
 const MARGIN = 0.03
 
 const TERM_COUNT = 10
-
-/** From -1 to 1 across the grid. */
-const scaled = (index: number, length: number): number => (2 * index + 1) / length - 1
 
 function termsAt(grid: Grid, offset: number): number[] {
   const [i, j, k] = indexOfOffset(grid, offset)
@@ -70,25 +70,14 @@ export function findShading(
 }
 
 /** target = source times the gain to the power `sign`. They may be the same. */
-export function applyShading(source: Volume<Float32Array>, shading: Shading, sign: 1 | -1, target: Float32Array): void {
-  const {
-    voxels,
-    dimensions: [nx, ny, nz],
-  } = source
-  const c = shading.map((coefficient) => sign * coefficient)
-  const [first, step] = [scaled(0, nx), 2 / nx]
-  // Along a row the logarithm is a parabola, so that the gain's ratio from voxel to voxel changes by a constant factor.
-  const bend = Math.exp(2 * c[9] * step * step)
-  for (let row = 0; row < ny * nz; row++) {
-    const y = scaled(row % ny, ny)
-    const z = scaled(Math.floor(row / ny), nz)
-    const slope = c[6] + c[7] * y + c[8] * z
-    let gain = Math.exp(
-      c[0] + y * (c[1] + c[3] * y + c[5] * z) + z * (c[2] + c[4] * z) + first * (slope + c[9] * first),
-    )
-    let ratio = Math.exp(step * (slope + c[9] * (2 * first + step)))
-    for (let at = row * nx; at < (row + 1) * nx; at++, gain *= ratio, ratio *= bend) target[at] = voxels[at] * gain
-  }
+export function applyShading(
+  compute: Compute,
+  source: Volume<Float32Array>,
+  shading: Shading,
+  sign: 1 | -1,
+  target: Float32Array,
+): void {
+  compute.loop(shadeRows, rowCount(source), { source, target, c: shading.map((coefficient) => sign * coefficient) })
 }
 
 export function gainAt(grid: Grid, shading: Shading, offset: number): number {

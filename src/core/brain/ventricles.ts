@@ -26,12 +26,15 @@ export function findVentricles(
       smooth(compute, resize(compute, white, coarsen(white, WALL_SIGMA_MM / 2)), WALL_SIGMA_MM),
       white,
     ).voxels
-    for (let at = 0; at < voxels.length; at++) {
-      if (csf.voxels[at] > 0.5 && depthMm.voxels[at] > LEAST_DEPTH_MM && wall[at] > LEAST_WALL_SHARE) voxels[at] = 1
-    }
+    markWalledPools(voxels, csf.voxels, depthMm.voxels, wall)
   })
   const { ids, sizes } = connectedComponents(withVoxels(csf, voxels))
   const least = LEAST_PART * sizes.reduce((largest, size) => Math.max(largest, size))
-  for (let at = 0; at < voxels.length; at++) if (voxels[at] && sizes[ids[at]] < least) voxels[at] = 0
+  for (let at = voxels.indexOf(1); at >= 0; at = voxels.indexOf(1, at + 1)) if (sizes[ids[at]] < least) voxels[at] = 0
   return withVoxels(csf, voxels)
+}
+
+function markWalledPools(marks: Uint8Array, csf: Float32Array, depthMm: Float32Array, wall: Float32Array): void {
+  for (let at = 0; at < marks.length; at++)
+    marks[at] = Number(depthMm[at] > LEAST_DEPTH_MM) & Number(csf[at] > 0.5) & Number(wall[at] > LEAST_WALL_SHARE)
 }

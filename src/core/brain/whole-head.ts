@@ -2,10 +2,12 @@ import { fitEm } from '../em/fit.ts'
 import { InputError } from '../errors.ts'
 import { lookUpClasses } from '../geometric-prior/class-table.ts'
 import { resampleNearest } from '../volume/resample.ts'
-import { voxelCount, withVoxels, type Mask } from '../volume/volume.ts'
+import { voxelCount, withVoxels } from '../volume/volume.ts'
+import { measureGeometry } from './geometry.ts'
 import { HEAD_AXES, HEAD_CLASS_COUNT, headPrimitives } from './head-prior.ts'
 import { asTissueFit, betaOf, emProblem, scaledInteraction } from './methods/em-family.ts'
 import type { MethodInput, TissueFit } from './methods/method.ts'
+import type { PreparedBrain } from './prepare.ts'
 import { CSF, GREY, WHITE } from './tissues.ts'
 
 /** Without mixtures the same beta smooths far more. */
@@ -14,13 +16,14 @@ const LEAST_PRIOR = 1e-6
 
 /**
  * Kapur's EM-MF over a whole head: fluid and air, grey matter, white matter, and skin and scalp, under her prior on the
- * distances to the skin and the ventricles. `input.brain` is the head, and `inner` the fit of the brain within it.
+ * distances to the skin and the ventricles. `input.brain` is the head, and `inner` the fit of the `brain` within it.
  */
-export function fitWholeHead(input: MethodInput, inner: TissueFit, brainMask: Mask): TissueFit {
+export function fitWholeHead(input: MethodInput, inner: TissueFit, brain: PreparedBrain): TissueFit {
   const { compute, brain: head, model, parameters } = input
   if (!model.head)
     throw new InputError('the model has no whole-head prior, since none of its training cases showed a whole head')
-  const { grid, features } = headPrimitives(compute, head.mask, resampleNearest(brainMask, head.mask), inner.geometry!)
+  const geometry = measureGeometry(compute, inner.shares!, brain)
+  const { grid, features } = headPrimitives(compute, head.mask, resampleNearest(brain.mask, head.mask), geometry)
   const planes = Array.from({ length: HEAD_CLASS_COUNT }, () => new Float32Array(voxelCount(grid)))
   lookUpClasses(
     { axes: HEAD_AXES, classCount: HEAD_CLASS_COUNT, probabilities: model.head.probabilities },

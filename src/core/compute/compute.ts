@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts'
+import { clear, duplicate, toFloats } from '../kernels/arrays.wasm.ts'
 import { awaitBatch, newBatch, workOn, type Batch } from './batch.ts'
 import type { Loop, Task } from './task.ts'
 
@@ -14,6 +15,17 @@ const PAGE_BYTES = 65536
 const MAX_PAGES = 65536
 /** Arrays start on a cache line and have one to spare, so that a vector may be read across either end. */
 const LINE_BYTES = 64
+/** Longer arrays are cleared and copied on all threads, which then also share the cost of touching new pages. */
+const PER_BLOCK = 1 << 18
+
+export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength)
+
+const typeOf = <Values extends NumberArray>(values: Values): ArrayType<Values> =>
+  values.constructor as unknown as ArrayType<Values>
+
+const isNarrow = (values: unknown): values is Uint8Array | Int16Array | Uint16Array =>
+  values instanceof Uint8Array || values instanceof Int16Array || values instanceof Uint16Array
 
 /** One WebAssembly memory, and the threads that work in it. With no helpers it runs on the calling thread alone. */
 export class Compute {
@@ -29,8 +41,14 @@ export class Compute {
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
     const untouched = this.#untouched
     const values = this.reserve(type, length)
-    values.fill(0, 0, (untouched - values.byteOffset) / type.BYTES_PER_ELEMENT)
+    const used = bytesOf(values).subarray(0, Math.max(0, untouched - values.byteOffset))
+    this.#inBlocks(clear, used.length, { target: used })
     return values
+  }
+
+  /** `allocate` with the type of `values`. */
+  allocateLike<Values extends NumberArray>(values: Values, length: number): Values {
+    return this.allocate(typeOf(values), length)
   }
 
   /** `allocate` without the zeros, for an array that is about to be written in full. */
@@ -55,14 +73,35 @@ export class Compute {
 
   /** A copy of `values` that tasks can use, converted to `type`. */
   copy<Values extends NumberArray>(type: ArrayType<Values>, values: ArrayLike<number>): Values {
-    const result = this.reserve(type, values.length)
-    result.set(values)
-    return result
+    return this.write(this.reserve(type, values.length), values)
+  }
+
+  /** Sets `target`, which is in this memory, to as many `values`. */
+  write<Values extends NumberArray>(target: Values, values: ArrayLike<number>): Values {
+    if (values.length > PER_BLOCK && target instanceof Float32Array && isNarrow(values)) {
+      const [width, signed] = [values.BYTES_PER_ELEMENT, Number(values instanceof Int16Array)]
+      this.scratch(() =>
+        this.#inBlocks(toFloats, values.length, { source: bytesOf(this.shared(values)), width, signed, target }),
+      )
+    } else if (this.holds(typeOf(target), values)) {
+      this.#inBlocks(duplicate, values.byteLength, { source: bytesOf(values), target: bytesOf(target) })
+    } else target.set(values)
+    return target
+  }
+
+  /** Whether tasks can use `values` as they are, as an array of `type`. */
+  holds<Values extends NumberArray>(type: ArrayType<Values>, values: unknown): values is Values {
+    return values instanceof type && this.#buffers.has(values.buffer)
   }
 
   /** Like `copy`, for values that are only read: those already in this memory are not copied again. */
   share<Values extends NumberArray>(type: ArrayType<Values>, values: ArrayLike<number>): Values {
-    return values instanceof type && this.#buffers.has(values.buffer) ? values : this.copy(type, values)
+    return this.holds(type, values) ? values : this.copy(type, values)
+  }
+
+  /** `share`, keeping the type. */
+  shared<Values extends NumberArray>(values: Values): Values {
+    return this.share(typeOf(values), values)
   }
 
   /** Runs `work`, then frees all that it allocated. Allocate results beforehand, or return a `slice()` of them. */
@@ -92,6 +131,14 @@ export class Compute {
   /** Runs a loop over items 0 to `count` - 1 on all threads. */
   loop<Arguments>(loop: Loop<Arguments>, count: number, args: NoInfer<Arguments>): void {
     this.run(loop, Math.ceil(count / loop.itemsPerBlock), { count, args })
+  }
+
+  #inBlocks<Arguments>(
+    task: Task<Arguments & { length: number; perBlock: number }>,
+    length: number,
+    args: Arguments,
+  ): void {
+    this.run(task, Math.ceil(length / PER_BLOCK), { ...args, length, perBlock: PER_BLOCK })
   }
 
   /** Any other array would reach a thread as a copy, and a kernel as a wrong address. */

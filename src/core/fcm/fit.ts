@@ -10,8 +10,8 @@ import {
   sliceCount,
   STRIP_LENGTH,
 } from '../em/lattice.ts'
+import { interpolate } from '../filters/interpolate.ts'
 import { memberships } from '../kernels/fcm.wasm.ts'
-import { resampleLinear } from '../volume/resample.ts'
 import { voxelCount, voxelVolumeMl, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import { gaussianBetweenCells } from './neighbourhood.ts'
 
@@ -140,6 +140,6 @@ export function fitFcm(compute: Compute, { mask, q, sigmaMm, ...problem }: FcmPr
       ),
     membership: (k) => scatter(compute, lattice, planeAt(lattice, planes, k)),
     totals: () => planeSums(compute, lattice, planes),
-    bias: () => resampleLinear(withVoxels(gridOfCells(cells, lattice), new Float32Array(bias)), mask, 1),
+    bias: () => interpolate(compute, withVoxels(gridOfCells(cells, lattice), new Float32Array(bias)), mask, 1),
   }
 }

@@ -50,16 +50,24 @@ export function smooth(
   target: Float32Array = compute.reserve(Float32Array, voxelCount(volume)),
 ): Volume<Float32Array> {
   const spacing = spacingMm(volume)
-  if (target !== volume.voxels) target.set(volume.voxels)
+  const passes = AXES.map((axis) => ({
+    axis,
+    weights: gaussianWeights((typeof sigmaMm === 'number' ? sigmaMm : sigmaMm[axis]) / spacing[axis]),
+  })).filter(({ axis, weights }) => weights.length > 1 && volume.dimensions[axis] > 1)
   compute.scratch(() => {
-    let [from, to]: Float32Array[] = [target, compute.reserve(Float32Array, target.length)]
-    for (const axis of AXES) {
-      const weights = gaussianWeights((typeof sigmaMm === 'number' ? sigmaMm : sigmaMm[axis]) / spacing[axis])
-      if (weights.length === 1 || volume.dimensions[axis] === 1) continue
-      convolveAxis(compute, withVoxels(volume, from), axis, weights, to)
-      ;[from, to] = [to, from]
+    // The passes alternate between two arrays, and end in the target.
+    const arrays = [target, compute.reserve(Float32Array, target.length)]
+    const spare = arrays[passes.length % 2]
+    let source =
+      compute.holds(Float32Array, volume.voxels) && volume.voxels !== arrays[(passes.length + 1) % 2]
+        ? volume.voxels
+        : compute.write(spare, volume.voxels)
+    for (const [index, { axis, weights }] of passes.entries()) {
+      const result = arrays[(passes.length - 1 - index) % 2]
+      convolveAxis(compute, withVoxels(volume, source), axis, weights, result)
+      source = result
     }
-    if (from !== target) target.set(from)
+    if (source !== target) compute.write(target, source)
   })
   return withVoxels(volume, target)
 }

@@ -38,44 +38,81 @@ export function regrid(grid: Grid, wantedMm: Vec3): Grid {
 /** For labels and masks. Zero outside the source; the source's own array if the grids are the same. */
 export function resampleNearest<Values extends Voxels>(source: Volume<Values>, target: Grid): Volume<Values> {
   if (sameGrid(source, target)) return withVoxels(target, source.voxels)
-  const {
-    voxels,
-    dimensions: [nx, ny, nz],
-  } = source
+  const { voxels } = source
+  const [nx, ny, nz] = source.dimensions
   const result = emptyLike(voxels, voxelCount(target))
-  forEachRow(target, source, (start, end, x, y, z, dx, dy, dz) => {
-    // Crops and flips keep rows whole, and those are copied at once.
-    if ((Math.abs(Math.abs(dx) - 1) + Math.abs(dy) + Math.abs(dz)) * (end - start) < 1e-6) {
-      const [j, k] = [Math.round(y), Math.round(z)]
-      if (j < 0 || k < 0 || j >= ny || k >= nz) return
-      const lowest = Math.round(x) - (dx < 0 ? end - start - 1 : 0)
-      const [from, to] = [Math.max(0, lowest), Math.min(nx, lowest + end - start)]
-      if (from < to)
-        result.set(voxels.subarray(from + nx * (j + ny * k), to + nx * (j + ny * k)), start + from - lowest)
-      if (dx < 0) result.subarray(start, end).reverse()
-      return
-    }
-    for (let offset = start; offset < end; offset++, x += dx, y += dy, z += dz) {
+  const toSource = indexMap(target, source)
+  const [length] = target.dimensions
+  const [dx, dy, dz] = toSource.axes[0]
+  // Crops and flips keep rows whole, and those are copied at once.
+  const wholeRows = (Math.abs(Math.abs(dx) - 1) + Math.abs(dy) + Math.abs(dz)) * length < 1e-6
+  const copyRow = (start: number, [x, y, z]: Vec3): void => {
+    const [j, k] = [Math.round(y), Math.round(z)]
+    if (j < 0 || k < 0 || j >= ny || k >= nz) return
+    const lowest = Math.round(x) - (dx < 0 ? length - 1 : 0)
+    const [from, to] = [Math.max(0, lowest), Math.min(nx, lowest + length)]
+    if (from < to) result.set(voxels.subarray(from + nx * (j + ny * k), to + nx * (j + ny * k)), start + from - lowest)
+    if (dx < 0) result.subarray(start, start + length).reverse()
+  }
+  const sampleRow = (start: number, [x, y, z]: Vec3): void => {
+    for (let offset = start; offset < start + length; offset++, x += dx, y += dy, z += dz) {
       if (x < -0.5 || y < -0.5 || z < -0.5) continue
       const i = (x + 0.5) | 0
       const j = (y + 0.5) | 0
       const k = (z + 0.5) | 0
       if (x < nx && y < ny && z < nz && i < nx && j < ny && k < nz) result[offset] = voxels[i + nx * (j + ny * k)]
     }
-  })
+  }
+  const fillRow = wholeRows ? copyRow : sampleRow
+  for (let row = 0; row < rowCount(target); row++) fillRow(row * length, rowStart(target, toSource, row))
   return withVoxels(target, result)
 }
 
 /** For images. It does not smooth: blur first where the target is much coarser. */
 export function resampleLinear(source: Volume, target: Grid, outside = 0): Volume<Float32Array> {
   if (sameGrid(source, target)) return withVoxels(target, new Float32Array(source.voxels))
-  const result = new Float32Array(voxelCount(target))
-  forEachRow(target, source, (start, end, x, y, z, dx, dy, dz) => {
-    for (let offset = start; offset < end; offset++, x += dx, y += dy, z += dz) {
-      result[offset] = sampleLinear(source, x, y, z, outside)
-    }
-  })
-  return withVoxels(target, result)
+  const result = withVoxels(target, new Float32Array(voxelCount(target)))
+  interpolateRows({ source, target: result, toSource: indexMap(target, source), outside }, 0, rowCount(target))
+  return result
+}
+
+interface Interpolation {
+  source: Volume
+  target: Volume
+  /** From the target's voxel indices to the source's. */
+  toSource: Affine
+  outside: number
+}
+
+/** Fills the target's rows from `first` up to `end`. */
+export function interpolateRows(
+  { source, target, toSource, outside }: Interpolation,
+  first: number,
+  end: number,
+): void {
+  const { voxels } = target
+  const [length] = target.dimensions
+  const [dx, dy, dz] = toSource.axes[0]
+  for (let row = first; row < end; row++) {
+    let [x, y, z] = rowStart(target, toSource, row)
+    for (let offset = row * length; offset < (row + 1) * length; offset++, x += dx, y += dy, z += dz)
+      voxels[offset] = sampleLinear(source, x, y, z, outside)
+  }
+}
+
+export function rowCount({ dimensions }: Grid): number {
+  return dimensions[1] * dimensions[2]
+}
+
+/** The first voxel of a row of `target`, as an index of the source. */
+function rowStart(target: Grid, { axes, origin }: Affine, row: number): Vec3 {
+  const j = row % target.dimensions[1]
+  const k = (row - j) / target.dimensions[1]
+  return [
+    origin[0] + j * axes[1][0] + k * axes[2][0],
+    origin[1] + j * axes[1][1] + k * axes[2][1],
+    origin[2] + j * axes[1][2] + k * axes[2][2],
+  ]
 }
 
 /** The value at a fractional index. Edge voxels reach half a voxel outwards, and beyond that it is `outside`. */
@@ -94,37 +131,12 @@ export function sampleLinear({ dimensions, voxels }: Volume, x: number, y: numbe
   const dj = j < ny - 1 ? nx : 0
   const near = i + nx * (j + ny * k)
   const far = k < nz - 1 ? near + nx * ny : near
-  const a = voxels[near] + u * (voxels[near + di] - voxels[near])
-  const b = voxels[near + dj] + u * (voxels[near + dj + di] - voxels[near + dj])
-  const c = voxels[far] + u * (voxels[far + di] - voxels[far])
-  const d = voxels[far + dj] + u * (voxels[far + dj + di] - voxels[far + dj])
-  return (a + v * (b - a)) * (1 - w) + (c + v * (d - c)) * w
+  return bilinear(voxels, near, di, dj, u, v) * (1 - w) + bilinear(voxels, far, di, dj, u, v) * w
 }
 
-type RowVisitor = (
-  start: number,
-  end: number,
-  x: number,
-  y: number,
-  z: number,
-  dx: number,
-  dy: number,
-  dz: number,
-) => void
-
-/** Visits each row of `target` with its offsets, and its first voxel and step as indices of `source`. */
-function forEachRow(target: Grid, source: Grid, visit: RowVisitor): void {
-  const {
-    axes: [a, b, c],
-    origin,
-  } = indexMap(target, source)
-  const [nx, ny, nz] = target.dimensions
-  for (let k = 0, start = 0; k < nz; k++) {
-    for (let j = 0; j < ny; j++, start += nx) {
-      const x = origin[0] + j * b[0] + k * c[0]
-      const y = origin[1] + j * b[1] + k * c[1]
-      const z = origin[2] + j * b[2] + k * c[2]
-      visit(start, start + nx, x, y, z, a[0], a[1], a[2])
-    }
-  }
+/** Apart from `sampleLinear`, so that each is short enough to be inlined and their numbers are never boxed. */
+function bilinear(voxels: Voxels, at: number, di: number, dj: number, u: number, v: number): number {
+  const a = voxels[at] + u * (voxels[at + di] - voxels[at])
+  const b = voxels[at + dj] + u * (voxels[at + dj + di] - voxels[at + dj])
+  return a + v * (b - a)
 }

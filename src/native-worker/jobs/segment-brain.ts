@@ -1,10 +1,10 @@
 import { placeChannel } from '../../core/brain/channels.ts'
 import { extractBrain } from '../../core/brain/extraction/extract.ts'
+import { METHODS } from '../../core/brain/methods/list.ts'
 import { BRAIN_MODEL_FORMAT } from '../../core/brain/model.ts'
 import {
   BRAIN_MAPS,
   brainParametersSchema,
-  METHOD_FACTS,
   parametersInUse,
   unreadParameters,
   type BrainParameters,
@@ -12,13 +12,14 @@ import {
 import { segmentBrain } from '../../core/brain/segment.ts'
 import { blame, InputError } from '../../core/errors.ts'
 import { progressWithin } from '../../core/progress.ts'
+import type { Mask } from '../../core/volume/volume.ts'
 import { checkBelongs } from '../../formats/belonging.ts'
 import { readModelFile } from '../../formats/model-file.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { resourcePath } from '../resources.ts'
 import { readImage, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
-import { writeSegmentation } from '../segmentation/result.ts'
+import { writeSegmentation, type SavedMap } from '../segmentation/result.ts'
 import { stopwatch } from '../segmentation/stopwatch.ts'
 
 export interface SegmentBrainRequest extends SegmentRequest<BrainParameters> {
@@ -84,19 +85,24 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
     method: parameters.method,
     parameters: { ...parametersInUse(parameters), model: request.model ? 'custom' : 'shipped' },
     inputs,
-    maps: [{ name: 'mask', title: 'Brain mask', volume: mask }, ...result.maps],
+    maps: withMask(mask, result.maps),
     warnings: [...warnings, ...result.warnings],
     timingsMs,
   })
 })
 
+function* withMask(mask: Mask, maps: Iterable<SavedMap>): Iterable<SavedMap> {
+  yield { name: 'mask', title: 'Brain mask', volume: mask }
+  yield* maps
+}
+
 function parametersFor(parameters: BrainParameters, { image, channels = [] }: SegmentBrainRequest): BrainParameters {
   const { method, contrast, wholeHead } = parameters
-  if (method === 'fcm' && channels.length > 0) throw new InputError('fuzzy c-means takes one channel')
+  if (METHODS[method].oneChannel && channels.length > 0) throw new InputError(`${method} takes one channel`)
   const named = brainParametersSchema.shape.contrast.safeParse(image.name).data
   return {
     ...parameters,
     contrast: contrast === 'auto' ? (named ?? contrast) : contrast,
-    wholeHead: wholeHead && METHOD_FACTS[method].parameters.includes('wholeHead'),
+    wholeHead: wholeHead && METHODS[method].parameters.includes('wholeHead'),
   }
 }

@@ -15,6 +15,10 @@ export interface MapRecord {
   range?: readonly [number, number]
 }
 
+export interface SavedMap extends MapRecord {
+  volume: Volume
+}
+
 /** The content of `run.json`. */
 export interface RunRecord<Details = unknown> {
   formatVersion: 1
@@ -36,7 +40,8 @@ export interface Segmentation<Details> extends Omit<
   'formatVersion' | 'laminaVersion' | 'volumes' | 'maps'
 > {
   labels: LabelMap
-  maps: (MapRecord & { volume: Volume })[]
+  /** Each is written before the next is asked for, so that they may share an array. */
+  maps: Iterable<SavedMap>
 }
 
 export async function writeSegmentation<Details>(
@@ -44,19 +49,28 @@ export async function writeSegmentation<Details>(
   { labels, maps, ...facts }: Segmentation<Details>,
 ): Promise<RunRecord<Details>> {
   await mkdir(folder, { recursive: true })
-  const writing = Promise.all([
+  const [, mapRecords, volumes] = await Promise.all([
     writeNifti(join(folder, 'labels.nii.gz'), { origin: 'automatic', reviewed: false, ...labels }),
-    ...maps.map(({ name, volume }) => writeNifti(join(folder, `${name}.nii.gz`), volume)),
+    writeMaps(folder, maps),
+    labelVolumes(labels),
   ])
   const record: RunRecord<Details> = {
     formatVersion: 1,
     laminaVersion: VERSION,
-    volumes: labelVolumes(labels),
-    maps: maps.map(({ name, title, range }) => ({ name, title, range })),
+    volumes,
+    maps: mapRecords,
     ...facts,
     warnings: [...new Set(facts.warnings)],
   }
-  await writing
   await writeFileAtomically(join(folder, 'run.json'), JSON.stringify(record, undefined, 2) + '\n')
   return record
+}
+
+async function writeMaps(folder: string, maps: Iterable<SavedMap>): Promise<MapRecord[]> {
+  const records: MapRecord[] = []
+  for (const { name, title, range, volume } of maps) {
+    await writeNifti(join(folder, `${name}.nii.gz`), volume)
+    records.push({ name, title, range })
+  }
+  return records
 }

@@ -2,8 +2,9 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { placeChannel } from '../../../src/core/brain/channels.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
 import { extractBrain } from '../../../src/core/brain/extraction/extract.ts'
+import { BRAIN_METHODS } from '../../../src/core/brain/methods/list.ts'
 import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
-import { BRAIN_MAPS, BRAIN_METHODS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
+import { BRAIN_MAPS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
 import { segmentBrain } from '../../../src/core/brain/segment.ts'
 import { Compute } from '../../../src/core/compute/compute.ts'
 import { compose, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
@@ -37,7 +38,11 @@ function segment(channels, parameters = {}, task = {}) {
     parameters: brainParametersSchema.parse(parameters),
     ...task,
   }
-  return compute.scratch(() => segmentBrain(compute, complete, () => {}))
+  const kept = (volume) => ({ ...volume, voxels: volume.voxels.slice() })
+  return compute.scratch(() => {
+    const { labels, maps, ...rest } = segmentBrain(compute, complete, () => {})
+    return { ...rest, labels: kept(labels), maps: Array.from(maps, (map) => ({ ...map, volume: kept(map.volume) })) }
+  })
 }
 
 describe('tissues', () => {

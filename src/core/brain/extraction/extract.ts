@@ -3,9 +3,8 @@ import { InputError } from '../../errors.ts'
 import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { dilate, erode } from '../../filters/morphology.ts'
+import { interpolateMask } from '../../filters/interpolate.ts'
 import { boundingBox, crop, growBox } from '../../volume/box.ts'
-import { maskAbove } from '../../volume/labels.ts'
-import { resampleLinear } from '../../volume/resample.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
 import { sampleOffsets } from '../samples.ts'
@@ -65,7 +64,9 @@ export function extractBrain(compute: Compute, scan: Volume): Extraction {
 
 /** A coarse mask on another grid, without its steps. */
 export function onFinerGrid(compute: Compute, mask: Mask, grid: Grid): Mask {
-  return compute.scratch(() => maskAbove(resampleLinear(smooth(compute, mask, 1), grid), 0.5))
+  return compute.scratch(() =>
+    withVoxels(grid, interpolateMask(compute, smooth(compute, mask, 1), grid).voxels.slice()),
+  )
 }
 
 function brightTissue(compute: Compute, image: Volume<Float32Array>, cranium: Mask, level: number): Mask {

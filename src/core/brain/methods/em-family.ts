@@ -1,20 +1,17 @@
 import type { Matrix } from '../../algebra/cholesky.ts'
 import { DEFAULT_BIAS } from '../../em/bias-field.ts'
-import { fitEm, potts, type EmFit, type EmProblem, type Iteration } from '../../em/fit.ts'
-import { iteratedConditionalModes, simultaneousModes } from '../../em/label-updates.ts'
-import { METHOD_FACTS, type BrainParameters } from '../parameters.ts'
+import { fitEm, type EmFit, type EmProblem, type Iteration } from '../../em/fit.ts'
+import type { BrainParameters } from '../parameters.ts'
 import { startingClasses } from '../start.ts'
 import { CSF, GREY, WHITE, type Contrast } from '../tissues.ts'
+import { METHODS } from './list.ts'
 import type { BrainMethod, MethodInput, TissueFit } from './method.ts'
-
-/** The beta of hmrf26 at a weight of 1. Its 26 neighbours weigh about three times as much as 6 do. */
-const BETA_PER_WEIGHT = 0.4
 
 /** Grey and white matter overlap so much on T2, PD and FLAIR that, left free, one class drifts off to iron or lesions. */
 const CLASS_PRIORS: Record<Contrast, number> = { t1: 0, t2: 0.2, pd: 0.2, flair: 0.6 }
 
 export function betaOf({ beta, method }: BrainParameters): number {
-  return beta ?? METHOD_FACTS[method].beta ?? 0
+  return beta ?? METHODS[method].beta ?? 0
 }
 
 /** A learnt interaction, scaled so that the two boundaries of grey matter cost `beta` on average. */
@@ -57,25 +54,7 @@ export function asTissueFit(fit: EmFit): TissueFit {
   }
 }
 
-function emMethod(particular: (parameters: BrainParameters) => Partial<EmProblem>): BrainMethod {
+/** A method that is one EM fit, with what is `particular` to it. */
+export function emMethod(particular: (parameters: BrainParameters) => Partial<EmProblem>): BrainMethod {
   return (input) => asTissueFit(fitEm(input.compute, { ...emProblem(input), ...particular(input.parameters) }))
 }
-
-export const wells = emMethod(() => ({ estimateWeights: true }))
-
-export const zhang = emMethod((parameters) => ({
-  update: iteratedConditionalModes,
-  interaction: potts(3, betaOf(parameters)),
-}))
-
-export const cuadra = emMethod(({ weight }) => ({
-  update: iteratedConditionalModes,
-  neighbourhood: 26,
-  interaction: potts(3, BETA_PER_WEIGHT * weight),
-}))
-
-export const gaussianMixture = emMethod((parameters) => ({
-  update: simultaneousModes,
-  interaction: potts(3, betaOf(parameters)),
-  bias: undefined,
-}))

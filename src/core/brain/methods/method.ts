@@ -3,10 +3,10 @@ import type { TissueClass } from '../../em/classes.ts'
 import type { Iteration } from '../../em/fit.ts'
 import type { LogOdds } from '../../em/priors.ts'
 import type { Volume } from '../../volume/volume.ts'
-import type { Geometry } from '../geometry.ts'
 import type { BrainModel } from '../model.ts'
 import type { BrainParameters } from '../parameters.ts'
 import type { PreparedBrain } from '../prepare.ts'
+import type { TissueShares } from '../tissue-shares.ts'
 
 export interface MethodInput {
   compute: Compute
@@ -44,7 +44,7 @@ export interface TissueFit {
   corrected(): Volume<Float32Array>
   /** The geometric prior's log odds per class, where one was used. */
   prior?: { logOdds: LogOdds; weight: number }
-  geometry?: Geometry
+  shares?: TissueShares
   /** The correlation ratio with the atlas, where the scan was aligned to it. */
   likeness?: number
 }

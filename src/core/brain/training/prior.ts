@@ -23,7 +23,7 @@ export function learnGeometricPrior(
   const primitives = cases.map((studied, n) => {
     // Each case is described by the atlas of the others, as a new scan will be.
     const others = meanExcess(excesses.toSpliced(n, 1))
-    const placed = withVoxels(studied.tissue, fromAtlas(others, placements[n], studied.tissue))
+    const placed = withVoxels(studied.tissue, fromAtlas(compute, others, placements[n], studied.tissue))
     return { ...studied.primitives, whiteExcess: studied.places.map((place) => sampleLinear(placed, ...place, 0)) }
   })
   const shiftsTowards = (k: number, sign: number): Float32Array =>

@@ -9,11 +9,12 @@ import type { Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
 import { priorWeight } from '../geometric-prior.ts'
 import { measureGeometry, type Geometry } from '../geometry.ts'
-import { fitIntensities } from '../methods/kapur.ts'
+import { fitIntensities } from '../methods/em-mf.method.ts'
 import { brainParametersSchema } from '../parameters.ts'
 import { prepareBrain, withoutShading } from '../prepare.ts'
 import { sampleOffsets } from '../samples.ts'
 import type { Primitives } from '../shift-tables.ts'
+import { measureShares } from '../tissue-shares.ts'
 import { CSF, GREY, WHITE } from '../tissues.ts'
 
 /** All on one grid. Labels are 1 to 3, or 0 where unknown. */
@@ -51,8 +52,9 @@ export function studyCase(
   const prepared = prepareBrain(compute, [source.image], source.mask, 'auto')
   const brain = withoutShading(compute, prepared)?.brain ?? prepared
   const fit = fitIntensities({ compute, brain, parameters, onIteration() {} }, interaction)
-  const geometry = measureGeometry(compute, fit, brain)
-  const { tissue } = geometry
+  const shares = measureShares(compute, fit, brain.surface)
+  const geometry = measureGeometry(compute, shares, brain)
+  const { tissue } = shares
   const labels = resampleNearest(source.labels, brain.mask).voxels.map((label, at) => label * brain.mask.voxels[at])
   const corrected = fit.corrected(0).voxels
   const samples = sampleOffsets(withVoxels(brain.mask, labels), [corrected], SAMPLE_COUNT)
@@ -82,7 +84,7 @@ export function studyCase(
     tissue: withVoxels(tissue, tissue.voxels.slice()),
     knownTissue: withVoxels(
       tissue,
-      tissue.voxels.map((level, at) => (geometry.inside.voxels[at] > 0 ? level : NaN)),
+      tissue.voxels.map((level, at) => (shares.inside.voxels[at] > 0 ? level : NaN)),
     ),
     whiteExcess: withVoxels(tissue, resize(compute, withVoxels(brain.mask, excess), tissue).voxels.slice()),
     weight: priorWeight(fit.classes, brain.noise),

@@ -1,11 +1,7 @@
 import { Button, Select, Stack, Switch } from '@mantine/core'
 import type { ReactElement } from 'react'
-import {
-  BRAIN_METHODS,
-  brainParametersSchema,
-  METHOD_FACTS,
-  type BrainParameters,
-} from '../../../core/brain/parameters.ts'
+import { BRAIN_METHODS, METHODS } from '../../../core/brain/methods/list.ts'
+import { brainParametersSchema, type BrainParameters } from '../../../core/brain/parameters.ts'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
 
@@ -25,13 +21,13 @@ interface Props {
 
 export function Settings({ value, onChange, ready, onCompare }: Props): ReactElement {
   const { method = BRAIN_METHODS[0] } = value.parameters
-  const keys = METHOD_FACTS[method].parameters.filter((key) => key !== 'method')
+  const keys = METHODS[method].parameters.filter((key) => key !== 'method')
   return (
     <Stack gap="xs">
       <Select
         label="Method"
         allowDeselect={false}
-        data={BRAIN_METHODS.map((name) => ({ value: name, label: METHOD_FACTS[name].title }))}
+        data={BRAIN_METHODS.map((name) => ({ value: name, label: METHODS[name].title }))}
         value={method}
         onChange={(name) => onChange({ ...value, parameters: { method: name as typeof method } })}
       />

@@ -4,7 +4,7 @@ import type { BrainMethod } from './method.ts'
 
 const perIteration = (objectives: readonly number[]): number[] => objectives.filter((_, index) => index % 3 === 2)
 
-export const fuzzy: BrainMethod = ({ compute, brain, parameters, onIteration }) => {
+const fuzzy: BrainMethod = ({ compute, brain, parameters, onIteration }) => {
   const start = startingClasses(brain.channels, brain.samples, brain.contrast, parameters.start)
   const fit = fitFcm(compute, {
     mask: brain.mask,
@@ -29,3 +29,5 @@ export const fuzzy: BrainMethod = ({ compute, brain, parameters, onIteration }) 
     },
   }
 }
+
+export default fuzzy

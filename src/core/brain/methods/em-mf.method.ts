@@ -1,10 +1,11 @@
 import type { Matrix } from '../../algebra/cholesky.ts'
 import { fitEm, type EmFit } from '../../em/fit.ts'
-import { withVoxels } from '../../volume/volume.ts'
+import { withVoxels, type Volume } from '../../volume/volume.ts'
 import { alignAtlas, fromAtlas, LEAST_LIKENESS, suitsAtlas } from '../atlas.ts'
-import { geometricLogOdds, priorWeight } from '../geometric-prior.ts'
+import { addGeometricLogOdds, priorWeight } from '../geometric-prior.ts'
 import { measureGeometry } from '../geometry.ts'
 import { feedBackResidual } from '../residual-feedback.ts'
+import { measureShares } from '../tissue-shares.ts'
 import { CSF, GREY, WHITE } from '../tissues.ts'
 import { asTissueFit, betaOf, emProblem, scaledInteraction } from './em-family.ts'
 import type { BrainMethod, MethodInput } from './method.ts'
@@ -29,30 +30,38 @@ export function fitIntensities(input: Omit<MethodInput, 'model'>, interaction: M
 }
 
 /** EM with mean field and partial volumes; then, with the primary structures found, the same under the geometric prior. */
-export const kapur: BrainMethod = (input) => {
+const kapur: BrainMethod = (input) => {
   const { compute, brain, model, parameters } = input
   const first = fitIntensities(input, model.interaction)
-  const geometry = measureGeometry(compute, first, brain)
-  const alignment = suitsAtlas(brain.mask) ? alignAtlas(compute, model.atlas.tissue, geometry.tissue) : undefined
+  const shares = measureShares(compute, first, brain.surface)
+  const { inside, tissue } = shares
+  const alignment = suitsAtlas(brain.mask) ? alignAtlas(compute, model.atlas.tissue, tissue) : undefined
   const trust = priorWeight(first.classes, brain.noise)
   const weight = parameters.geometricPrior ? trust : 0
-  const whiteExcess =
-    weight > 0 && alignment && alignment.correlationRatio >= LEAST_LIKENESS
-      ? fromAtlas(model.atlas.whiteExcess, alignment.transform, geometry.tissue)
-      : new Float32Array(geometry.tissue.voxels.length)
-  const logOdds = geometricLogOdds(model.shifts, { ...geometry, whiteExcess }, geometry.inside, first.classes, weight)
-  const prior = { weight, logOdds: logOdds.map((map) => map && withVoxels(map, map.voxels.slice())) }
+  const zeros = (): Volume<Float32Array> => withVoxels(inside, compute.allocate(Float32Array, inside.voxels.length))
+  const logOdds = [zeros(), undefined, zeros()]
+  if (weight > 0) {
+    compute.scratch(() => {
+      const { ventricles: _, ...geometry } = measureGeometry(compute, shares, brain)
+      const whiteExcess =
+        alignment && alignment.correlationRatio >= LEAST_LIKENESS
+          ? fromAtlas(compute, model.atlas.whiteExcess, alignment.transform, inside)
+          : zeros().voxels
+      const primitives = { ...geometry, whiteExcess }
+      addGeometricLogOdds(compute, model.shifts, primitives, inside.voxels, first.classes, weight, logOdds)
+    })
+  }
+  const prior = {
+    weight,
+    logOdds: logOdds.map((map) => map && withVoxels(map, compute.copy(Float32Array, map.voxels))),
+  }
   // Where tissue itself varies, the residual is that variation and not lost detail.
   if (parameters.partialVolume && trust < 1)
-    feedBackResidual(
-      compute,
-      first,
-      geometry,
-      logOdds,
-      (1 - trust) * Math.min(1, FEEDBACK_PER_BETA * betaOf(parameters)),
-    )
+    feedBackResidual(compute, first, shares, logOdds, (1 - trust) * Math.min(1, FEEDBACK_PER_BETA * betaOf(parameters)))
   // The prior's shifts were learnt against the means of the first fit, so those are held.
   const second = first.withPrior(logOdds)
   const fit = asTissueFit({ ...second, converged: first.converged && second.converged })
-  return { ...fit, prior, geometry, likeness: alignment?.correlationRatio }
+  return { ...fit, prior, shares, likeness: alignment?.correlationRatio }
 }
+
+export default kapur
