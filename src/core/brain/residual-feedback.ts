@@ -2,7 +2,6 @@ import { invertCovariance } from '../algebra/cholesky.ts'
 import type { Compute } from '../compute/compute.ts'
 import type { EmFit } from '../em/fit.ts'
 import type { LogOdds } from '../em/priors.ts'
-import { resize } from '../filters/resize.ts'
 import { BOX_REACH } from './surface.ts'
 import type { TissueShares } from './tissue-shares.ts'
 import { CSF, GREY, WHITE } from './tissues.ts'
@@ -24,7 +23,7 @@ export function feedBackResidual(
   const gaps = fit.classes.map(({ mean }) => mean.map((value, a) => value - grey.mean[a]))
   for (const [a, row] of precision.entries()) {
     compute.scratch(() => {
-      const { voxels } = resize(compute, fit.corrected(a), inside, BOX_REACH)
+      const { voxels } = fit.corrected(a, inside, BOX_REACH)
       const [toCsf, toWhite] = [CSF, WHITE].map(
         (k) => weight * row.reduce((sum, value, b) => sum + value * gaps[k][b], 0),
       )

@@ -1,9 +1,8 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
 import type { Compute } from '../compute/compute.ts'
+import { applyQuadraticGain } from '../kernels/bias.wasm.ts'
 import { mean, ramp } from '../numbers.ts'
-import { rowCount } from '../volume/resample.ts'
 import { indexOfOffset, type Grid, type Volume } from '../volume/volume.ts'
-import { scaled, shadeRows } from './shading.tasks.ts'
 
 /** The log of a smooth gain, as a quadratic in the voxel's place. */
 export type Shading = readonly number[]
@@ -15,6 +14,9 @@ const LEAST_RESIDUAL = 0.02
 const MARGIN = 0.03
 
 const TERM_COUNT = 10
+
+/** From -1 to 1 across the grid. */
+const scaled = (index: number, length: number): number => (2 * index + 1) / length - 1
 
 function termsAt(grid: Grid, offset: number): number[] {
   const [i, j, k] = indexOfOffset(grid, offset)
@@ -77,7 +79,12 @@ export function applyShading(
   sign: 1 | -1,
   target: Float32Array,
 ): void {
-  compute.loop(shadeRows, rowCount(source), { source, target, c: shading.map((coefficient) => sign * coefficient) })
+  const [nx, ny, nz] = source.dimensions
+  const c = compute.copy(
+    Float32Array,
+    shading.map((coefficient) => sign * Math.LOG2E * coefficient),
+  )
+  compute.run(applyQuadraticGain, nz, { source: source.voxels, target, c, nx, ny, nz })
 }
 
 export function gainAt(grid: Grid, shading: Shading, offset: number): number {

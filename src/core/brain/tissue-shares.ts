@@ -1,6 +1,5 @@
 import type { Compute } from '../compute/compute.ts'
 import type { EmFit } from '../em/fit.ts'
-import { resize } from '../filters/resize.ts'
 import { voxelCount, withVoxels, type Volume } from '../volume/volume.ts'
 import { BOX_REACH, type Surface } from './surface.ts'
 import { CSF, WHITE } from './tissues.ts'
@@ -16,14 +15,8 @@ export interface TissueShares {
 }
 
 export function measureShares(compute: Compute, fit: EmFit, { inside }: Surface): TissueShares {
-  const [csf, white, tissue] = [0, 1, 2].map(() =>
-    withVoxels(inside, compute.reserve(Float32Array, voxelCount(inside))),
-  )
-  for (const [k, { voxels }] of [
-    [CSF, csf],
-    [WHITE, white],
-  ] as const)
-    compute.scratch(() => compute.write(voxels, resize(compute, fit.posterior(k), inside, BOX_REACH).voxels))
+  const [csf, white] = [CSF, WHITE].map((k) => fit.posterior(k, inside, BOX_REACH))
+  const tissue = withVoxels(inside, compute.reserve(Float32Array, voxelCount(inside)))
   addUp(tissue.voxels, inside.voxels, csf.voxels, white.voxels)
   return { inside, csf, white, tissue }
 }

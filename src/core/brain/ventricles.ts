@@ -1,5 +1,5 @@
 import type { Compute } from '../compute/compute.ts'
-import { connectedComponents } from '../filters/components.ts'
+import { largeComponents } from '../filters/components.ts'
 import { smooth } from '../filters/gaussian.ts'
 import { resize } from '../filters/resize.ts'
 import { withVoxels, type Mask, type Volume } from '../volume/volume.ts'
@@ -28,10 +28,7 @@ export function findVentricles(
     ).voxels
     markWalledPools(voxels, csf.voxels, depthMm.voxels, wall)
   })
-  const { ids, sizes } = connectedComponents(withVoxels(csf, voxels))
-  const least = LEAST_PART * sizes.reduce((largest, size) => Math.max(largest, size))
-  for (let at = voxels.indexOf(1); at >= 0; at = voxels.indexOf(1, at + 1)) if (sizes[ids[at]] < least) voxels[at] = 0
-  return withVoxels(csf, voxels)
+  return largeComponents(withVoxels(csf, voxels), LEAST_PART)
 }
 
 function markWalledPools(marks: Uint8Array, csf: Float32Array, depthMm: Float32Array, wall: Float32Array): void {

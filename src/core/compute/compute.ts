@@ -35,14 +35,12 @@ export class Compute {
   /** Growing the memory gives it a new buffer object; views of the earlier ones stay valid. */
   readonly #buffers = new WeakSet<ArrayBufferLike>()
   #top = LINE_BYTES
-  #untouched = LINE_BYTES
 
   /** Zeros that tasks can use. They last until the enclosing `scratch` returns. */
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
-    const untouched = this.#untouched
     const values = this.reserve(type, length)
-    const used = bytesOf(values).subarray(0, Math.max(0, untouched - values.byteOffset))
-    this.#inBlocks(clear, used.length, { target: used })
+    // New pages are cleared too: one that is read before it is written faults twice, and interrupts every thread.
+    this.#inBlocks(clear, values.byteLength, { target: bytesOf(values) })
     return values
   }
 
@@ -67,7 +65,6 @@ export class Compute {
       0,
     )
     this.#top = end
-    this.#untouched = Math.max(this.#untouched, end)
     return Reflect.construct(type, [buffer, start, length])
   }
 
@@ -133,6 +130,7 @@ export class Compute {
     this.run(loop, Math.ceil(count / loop.itemsPerBlock), { count, args })
   }
 
+  /** Runs a kernel of `arrays.as.ts`. */
   #inBlocks<Arguments>(
     task: Task<Arguments & { length: number; perBlock: number }>,
     length: number,

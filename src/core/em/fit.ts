@@ -1,6 +1,6 @@
 import { matrixOf, type Matrix } from '../algebra/cholesky.ts'
 import type { Compute } from '../compute/compute.ts'
-import type { Mask, Volume } from '../volume/volume.ts'
+import type { Grid, Mask, Volume } from '../volume/volume.ts'
 import { BiasField, type BiasOptions } from './bias-field.ts'
 import {
   updateClasses,
@@ -12,7 +12,8 @@ import {
 } from './classes.ts'
 import { expectation, type Expectations, type Model, type Sweep } from './expectation.ts'
 import { meanField, type LabelUpdate } from './label-updates.ts'
-import { buildLattice, gather, planeAt, planeSums, scatter, scatterLargest, type Neighbourhood } from './lattice.ts'
+import { buildLattice, type Neighbourhood } from './lattice.ts'
+import { gather, planeAt, planeSums, scatter, scatterLargest } from './planes.ts'
 import { interpolatedLogPrior, logPriorPlanes, type LogOdds } from './priors.ts'
 
 export interface EmProblem {
@@ -52,7 +53,7 @@ export interface Iteration {
   logPosteriors?: { before: number; after: number }
 }
 
-/** The volumes that it gives are in the memory of `compute`. */
+/** The volumes that it gives are in the memory of `compute`. Asked for on a `coarse` grid, they are averaged as by `resize`. */
 export interface EmFit {
   classes: readonly TissueClass[]
   history: Iteration[]
@@ -60,11 +61,11 @@ export interface EmFit {
   /** `values[k]`, or k + 1, where class k is the most probable; 0 outside the mask. */
   labels(values?: readonly number[]): Volume<Uint8Array>
   /** W: the probability of class k or, with mixtures, its expected share of the voxel. */
-  posterior(k: number): Volume<Float32Array>
+  posterior(k: number, coarse?: Grid, reach?: number): Volume<Float32Array>
   /** sum_i W_ik for each class. */
   totals(): number[]
   /** The intensities with the bias field divided out. */
-  corrected(channel: number): Volume<Float32Array>
+  corrected(channel: number, coarse?: Grid, reach?: number): Volume<Float32Array>
   /** The factor by which the bias field multiplies a channel; 0 outside the mask. */
   gain(channel: number): Volume<Float32Array>
   /** Goes on under a new prior, with the classes and the bias held as they are. The result replaces this fit. */
@@ -137,9 +138,9 @@ export function fitEm(compute: Compute, problem: EmProblem): EmFit {
       history,
       converged,
       labels: (values = classes.map((_, k) => k + 1)) => scatterLargest(compute, lattice, state, values),
-      posterior: (k) => scatter(compute, lattice, planeAt(lattice, posteriors, k)),
+      posterior: (k, ...coarse) => scatter(compute, lattice, planeAt(lattice, posteriors, k), ...coarse),
       totals: () => planeSums(compute, lattice, posteriors),
-      corrected: (channel) => scatter(compute, lattice, planeAt(lattice, corrected, channel)),
+      corrected: (channel, ...coarse) => scatter(compute, lattice, planeAt(lattice, corrected, channel), ...coarse),
       gain(channel) {
         const plane = compute.copy(Float32Array, lattice.layout.inside)
         bias?.apply(channel, 1, plane, plane)

@@ -3,7 +3,7 @@ import * as kernels from '../kernels/lattice.wasm.ts'
 import { sum } from '../numbers.ts'
 import { transformVector } from '../volume/affine.ts'
 import { AXES, norm, type Vec3 } from '../volume/vector.ts'
-import { gridOf, spacingMm, voxelCount, withVoxels, type Grid, type Mask, type Volume } from '../volume/volume.ts'
+import { gridOf, spacingMm, type Grid, type Mask } from '../volume/volume.ts'
 
 /** Voxels that share a face, or the whole 3 x 3 x 3 cube. */
 export type Neighbourhood = 6 | 26
@@ -113,57 +113,4 @@ export function totalNeighbourWeight({ neighbourWeights }: Lattice): number {
 
 export function sliceCount({ grid }: Lattice): number {
   return grid.dimensions[2]
-}
-
-/** Plane `index` of several that lie end to end. */
-export function planeAt({ planeLength }: Lattice, planes: Float32Array, index: number): Float32Array {
-  return planes.subarray(index * planeLength, (index + 1) * planeLength)
-}
-
-/** A plane for each array of voxels on the lattice's grid, end to end. */
-export function gather(compute: Compute, lattice: Lattice, sources: readonly ArrayLike<number>[]): Float32Array {
-  const planes = compute.allocate(Float32Array, sources.length * lattice.planeLength)
-  for (const [index, source] of sources.entries()) gatherInto(compute, lattice, source, planeAt(lattice, planes, index))
-  return planes
-}
-
-export function gatherInto(compute: Compute, lattice: Lattice, source: ArrayLike<number>, plane: Float32Array): void {
-  compute.scratch(() =>
-    compute.run(kernels.gather, sliceCount(lattice), {
-      ...lattice.layout,
-      voxels: compute.share(Float32Array, source),
-      plane,
-    }),
-  )
-}
-
-export function scatter(compute: Compute, lattice: Lattice, plane: Float32Array): Volume<Float32Array> {
-  const voxels = compute.allocate(Float32Array, voxelCount(lattice.grid))
-  compute.run(kernels.scatter, sliceCount(lattice), { ...lattice.layout, plane, voxels })
-  return withVoxels(lattice.grid, voxels)
-}
-
-/** `values[k]` where plane k is the largest, and 0 outside the mask. */
-export function scatterLargest(
-  compute: Compute,
-  lattice: Lattice,
-  planes: Float32Array,
-  values: readonly number[],
-): Volume<Uint8Array> {
-  const voxels = compute.allocate(Uint8Array, voxelCount(lattice.grid))
-  compute.run(kernels.scatterLargest, sliceCount(lattice), {
-    ...lattice.layout,
-    planes,
-    planeCount: values.length,
-    planeLength: lattice.planeLength,
-    values: compute.copy(Uint8Array, values),
-    voxels,
-  })
-  return withVoxels(lattice.grid, voxels)
-}
-
-export function planeSums(compute: Compute, { planeLength }: Lattice, planes: Float32Array): number[] {
-  const sums = compute.allocate(Float64Array, planes.length / planeLength)
-  compute.run(kernels.addUp, sums.length, { planes, planeLength, sums })
-  return [...sums]
 }

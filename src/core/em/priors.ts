@@ -1,8 +1,8 @@
 import type { Compute } from '../compute/compute.ts'
-import { resize } from '../filters/resize.ts'
 import { takeLogarithms } from '../kernels/lattice.wasm.ts'
 import type { Volume } from '../volume/volume.ts'
-import { gather, gatherInto, planeAt, type Lattice } from './lattice.ts'
+import type { Lattice } from './lattice.ts'
+import { gather, gatherInto, planeAt } from './planes.ts'
 
 export type LogOdds = readonly (Volume<Float32Array> | undefined)[]
 
@@ -17,17 +17,7 @@ export function logPriorPlanes(compute: Compute, lattice: Lattice, prior: readon
 export function interpolatedLogPrior(compute: Compute, lattice: Lattice, logOdds: LogOdds): Float32Array {
   const planes = compute.allocate(Float32Array, logOdds.length * lattice.planeLength)
   for (const [k, coarse] of logOdds.entries()) {
-    if (!coarse) continue
-    compute.scratch(() => {
-      const voxels = compute.copy(Float32Array, coarse.voxels)
-      for (let offset = 0; offset < voxels.length; offset++) voxels[offset] *= Math.LOG2E
-      gatherInto(
-        compute,
-        lattice,
-        resize(compute, { ...coarse, voxels }, lattice.grid).voxels,
-        planeAt(lattice, planes, k),
-      )
-    })
+    if (coarse) gatherInto(compute, lattice, coarse, planeAt(lattice, planes, k), Math.LOG2E)
   }
   return planes
 }

@@ -1,15 +1,7 @@
 import type { Compute } from '../compute/compute.ts'
 import { allocateBiasCells, collectCells, gridOfCells } from '../em/bias-cells.ts'
-import {
-  buildLattice,
-  gather,
-  planeAt,
-  planeSums,
-  scatter,
-  scatterLargest,
-  sliceCount,
-  STRIP_LENGTH,
-} from '../em/lattice.ts'
+import { buildLattice, sliceCount, STRIP_LENGTH } from '../em/lattice.ts'
+import { gather, planeAt, planeSums, scatter, scatterLargest } from '../em/planes.ts'
 import { interpolate } from '../filters/interpolate.ts'
 import { memberships } from '../kernels/fcm.wasm.ts'
 import { voxelCount, voxelVolumeMl, withVoxels, type Mask, type Volume } from '../volume/volume.ts'

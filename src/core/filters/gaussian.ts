@@ -1,35 +1,10 @@
 import type { Compute } from '../compute/compute.ts'
-import { convolveRows } from '../kernels/convolve.wasm.ts'
 import { sum } from '../numbers.ts'
-import { AXES, type Axis, type Vec3 } from '../volume/vector.ts'
+import { AXES, type Vec3 } from '../volume/vector.ts'
 import { spacingMm, voxelCount, withVoxels, type Volume } from '../volume/volume.ts'
+import { convolve } from './convolve.ts'
 
-const ROWS_PER_BLOCK = 128
 const CUT_OFF_SIGMAS = 3
-
-/** Correlates with an odd number of `weights` along one axis, repeating the edge voxels. `target` is another array. */
-export function convolveAxis(
-  compute: Compute,
-  source: Volume<Float32Array>,
-  axis: Axis,
-  weights: readonly number[],
-  target: Float32Array,
-): void {
-  const [nx, ny, nz] = source.dimensions
-  compute.scratch(() =>
-    compute.run(convolveRows, Math.ceil((ny * nz) / ROWS_PER_BLOCK), {
-      source: source.voxels,
-      target,
-      weights: compute.copy(Float32Array, weights),
-      radius: (weights.length - 1) / 2,
-      axis,
-      nx,
-      ny,
-      nz,
-      rowsPerBlock: ROWS_PER_BLOCK,
-    }),
-  )
-}
 
 /** A sampled Gaussian whose sum is 1. */
 export function gaussianWeights(sigmaVoxels: number): number[] {
@@ -50,24 +25,9 @@ export function smooth(
   target: Float32Array = compute.reserve(Float32Array, voxelCount(volume)),
 ): Volume<Float32Array> {
   const spacing = spacingMm(volume)
-  const passes = AXES.map((axis) => ({
-    axis,
-    weights: gaussianWeights((typeof sigmaMm === 'number' ? sigmaMm : sigmaMm[axis]) / spacing[axis]),
-  })).filter(({ axis, weights }) => weights.length > 1 && volume.dimensions[axis] > 1)
-  compute.scratch(() => {
-    // The passes alternate between two arrays, and end in the target.
-    const arrays = [target, compute.reserve(Float32Array, target.length)]
-    const spare = arrays[passes.length % 2]
-    let source =
-      compute.holds(Float32Array, volume.voxels) && volume.voxels !== arrays[(passes.length + 1) % 2]
-        ? volume.voxels
-        : compute.write(spare, volume.voxels)
-    for (const [index, { axis, weights }] of passes.entries()) {
-      const result = arrays[(passes.length - 1 - index) % 2]
-      convolveAxis(compute, withVoxels(volume, source), axis, weights, result)
-      source = result
-    }
-    if (source !== target) compute.write(target, source)
-  })
+  const weights = AXES.map((axis) =>
+    gaussianWeights((typeof sigmaMm === 'number' ? sigmaMm : sigmaMm[axis]) / spacing[axis]),
+  )
+  convolve(compute, volume, weights, target)
   return withVoxels(volume, target)
 }

@@ -36,9 +36,9 @@ export function resize(compute: Compute, volume: Volume, grid: Grid, reach = 1):
 }
 
 /** For each new position, the old ones that it averages and their weights. Edge voxels are repeated outside. */
-function trianglesOf(compute: Compute, sourceLength: number, targetLength: number, reach: number) {
+export function trianglesOf(compute: Compute, sourceLength: number, targetLength: number, reach = 1) {
   const ratio = sourceLength / targetLength
-  const halfWidth = ratio > 1 ? reach * ratio : 1
+  const halfWidth = ratio > 1 ? reach * ratio : ratio < 1 ? 1 : 0.5
   const taps = Math.ceil(2 * halfWidth)
   const sources = compute.allocate(Int32Array, targetLength * taps)
   const weights = compute.allocate(Float32Array, targetLength * taps)

@@ -1,5 +1,5 @@
 // Whole arrays, `perBlock` elements at a time. JavaScript fills and converts shared memory one element after another.
-import { Bytes, Floats, setVector, vectorAt } from './include/memory.as'
+import { Bytes, Floats, setLanes } from './include/memory.as'
 
 export function clear(block: i32, target: Bytes, length: u32, perBlock: u32): void {
   memory.fill(target + block * perBlock, 0, min(perBlock, length - block * perBlock))
@@ -23,13 +23,6 @@ export function toFloats(
   for (let at = block * perBlock, end = min(length, at + perBlock); at < end; at += 4) {
     let whole = i32x4.extend_low_i16x8_u(width === 1 ? v128.load8x8_u(source + at) : v128.load64_zero(source + 2 * at))
     if (signed) whole = i32x4.shr_s(i32x4.shl(whole, unused), unused)
-    const floats = f32x4.convert_i32x4_s(whole)
-    if (at + 4 <= end) setVector(target, at, floats)
-    else
-      setVector(
-        target,
-        at,
-        v128.bitselect(floats, vectorAt(target, at), i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(end - at))),
-      )
+    setLanes(target, at, f32x4.convert_i32x4_s(whole), end - at)
   }
 }

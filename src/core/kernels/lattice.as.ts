@@ -1,5 +1,5 @@
 // Between a volume and its lattice (see em/lattice.ts). A block is a slice.
-import { log2Lanes, sumOfLanes } from './include/lanes.as'
+import { addProduct, log2Lanes, sumOfLanes } from './include/lanes.as'
 import {
   Bytes,
   Doubles,
@@ -10,6 +10,7 @@ import {
   intAt,
   setFloat,
   setVector,
+  splatAt,
   vectorAt,
 } from './include/memory.as'
 
@@ -86,6 +87,7 @@ function firstVoxel(places: Shorts, group: i32, slice: i32, nx: i32, ny: i32): i
   return 4 * load<u16>(places + group * 4) - 1 + nx * (load<u16>(places + group * 4, 2) + ny * slice)
 }
 
+/** Slice `block` of the plane is the sum over `taps` slices of the volume, as in resize.as.ts. */
 export function gather(
   block: i32,
   sliceStarts: Ints,
@@ -95,13 +97,19 @@ export function gather(
   ny: i32,
   voxels: Floats,
   plane: Floats,
+  sources: Ints,
+  weights: Floats,
+  taps: i32,
 ): void {
   for (let group = intAt(sliceStarts, block); group < intAt(sliceStarts, block + 1); group++) {
-    const values = vectorAt(voxels, firstVoxel(places, group, block, nx, ny))
-    setVector(plane, 4 * group, v128.and(values, f32x4.gt(vectorAt(inside, 4 * group), f32x4.splat(0))))
+    let sum = f32x4.splat(0)
+    for (let t = block * taps; t < (block + 1) * taps; t++)
+      sum = addProduct(sum, splatAt(weights, t), vectorAt(voxels, firstVoxel(places, group, intAt(sources, t), nx, ny)))
+    setVector(plane, 4 * group, v128.and(sum, f32x4.gt(vectorAt(inside, 4 * group), f32x4.splat(0))))
   }
 }
 
+/** Slice `block` of the volume is the sum over `taps` slices of the plane. */
 export function scatter(
   block: i32,
   sliceStarts: Ints,
@@ -111,10 +119,26 @@ export function scatter(
   ny: i32,
   plane: Floats,
   voxels: Floats,
+  sources: Ints,
+  weights: Floats,
+  taps: i32,
 ): void {
-  for (let site = 4 * intAt(sliceStarts, block); site < 4 * intAt(sliceStarts, block + 1); site++) {
-    if (floatAt(inside, site) > 0)
-      setFloat(voxels, firstVoxel(places, site >> 2, block, nx, ny) + (site & 3), floatAt(plane, site))
+  memory.fill(voxels + ((block * nx * ny) as usize) * 4, 0, nx * ny * 4)
+  for (let t = block * taps; t < (block + 1) * taps; t++) {
+    const slice = intAt(sources, t)
+    const weight = floatAt(weights, t)
+    for (let group = intAt(sliceStarts, slice); group < intAt(sliceStarts, slice + 1); group++) {
+      const first = firstVoxel(places, group, block, nx, ny)
+      // Lanes outside the mask may lie in another thread's slice.
+      if (i32x4.all_true(vectorAt(inside, 4 * group))) {
+        setVector(voxels, first, addProduct(vectorAt(voxels, first), f32x4.splat(weight), vectorAt(plane, 4 * group)))
+        continue
+      }
+      for (let lane = 0; lane < 4; lane++) {
+        if (floatAt(inside, 4 * group + lane) > 0)
+          setFloat(voxels, first + lane, floatAt(voxels, first + lane) + weight * floatAt(plane, 4 * group + lane))
+      }
+    }
   }
 }
 
@@ -132,13 +156,19 @@ export function scatterLargest(
   values: Bytes,
   voxels: Bytes,
 ): void {
-  for (let site = 4 * intAt(sliceStarts, block); site < 4 * intAt(sliceStarts, block + 1); site++) {
-    if (floatAt(inside, site) === 0) continue
-    let best = 0
+  for (let site = 4 * intAt(sliceStarts, block); site < 4 * intAt(sliceStarts, block + 1); site += 4) {
+    let largest = vectorAt(planes, site)
+    let best = i32x4.splat(load<u8>(values))
     for (let k = 1; k < planeCount; k++) {
-      best = select(k, best, floatAt(planes, k * planeLength + site) > floatAt(planes, best * planeLength + site))
+      const share = vectorAt(planes, k * planeLength + site)
+      best = v128.bitselect(i32x4.splat(load<u8>(values + k)), best, f32x4.gt(share, largest))
+      largest = f32x4.pmax(largest, share)
     }
-    store<u8>(voxels + firstVoxel(places, site >> 2, block, nx, ny) + (site & 3), load<u8>(values + best))
+    const first = voxels + firstVoxel(places, site >> 2, block, nx, ny)
+    if (floatAt(inside, site) > 0) v128.store8_lane(first, best, 0)
+    if (floatAt(inside, site + 1) > 0) v128.store8_lane(first + 1, best, 4)
+    if (floatAt(inside, site + 2) > 0) v128.store8_lane(first + 2, best, 8)
+    if (floatAt(inside, site + 3) > 0) v128.store8_lane(first + 3, best, 12)
   }
 }
 
@@ -149,10 +179,20 @@ export function takeLogarithms(block: i32, planes: Floats, planeLength: i32, lea
   }
 }
 
-/** Here too a block is a plane. */
-export function addUp(block: i32, planes: Floats, planeLength: i32, sums: Doubles): void {
-  let sum: f64 = 0
-  for (let site = block * planeLength; site < (block + 1) * planeLength; site += 4)
-    sum += sumOfLanes(vectorAt(planes, site))
-  store<f64>(sums + block * 8, sum)
+/** Adds up slice `block` of each plane. */
+export function addUp(
+  block: i32,
+  sliceStarts: Ints,
+  planes: Floats,
+  planeCount: i32,
+  planeLength: i32,
+  sliceCount: i32,
+  sums: Doubles,
+): void {
+  for (let k = 0; k < planeCount; k++) {
+    let sum: f64 = 0
+    for (let group = intAt(sliceStarts, block); group < intAt(sliceStarts, block + 1); group++)
+      sum += sumOfLanes(vectorAt(planes, k * planeLength + 4 * group))
+    store<f64>(sums + (k * sliceCount + block) * 8, sum)
+  }
 }

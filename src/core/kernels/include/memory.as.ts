@@ -26,6 +26,14 @@ export function setVector(array: Floats, index: i32, value: v128): void {
   v128.store(array + ((index as usize) << 2), value)
 }
 
+/** `setVector` where only `count` floats may be written. */
+export function setLanes(array: Floats, index: i32, value: v128, count: i32): void {
+  if (count >= 4) return setVector(array, index, value)
+  setFloat(array, index, f32x4.extract_lane(value, 0))
+  if (count > 1) setFloat(array, index + 1, f32x4.extract_lane(value, 1))
+  if (count > 2) setFloat(array, index + 2, f32x4.extract_lane(value, 2))
+}
+
 /** One float in all four lanes. */
 export function splatAt(array: Floats, index: i32): v128 {
   return v128.load32_splat(array + ((index as usize) << 2))
