@@ -5,7 +5,7 @@ import { basename } from 'node:path'
 
 const FOLDER = 'src/core/kernels'
 const OPTIONS =
-  '-O3 --noAssert --runtime stub --use abort= --enable simd,threads --importMemory --noExportMemory ' +
+  '-O3 --disableWarning 112 --noAssert --runtime stub --use abort= --enable simd,threads --importMemory --noExportMemory ' +
   '--sharedMemory --initialMemory 1 --maximumMemory 65536 --outFile wasm --textFile wat'
 const ARRAY_OF_POINTER: Record<string, string> = {
   Bytes: 'Uint8Array',

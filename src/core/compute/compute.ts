@@ -40,7 +40,7 @@ export class Compute {
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
     const values = this.reserve(type, length)
     // New pages are cleared too: one that is read before it is written faults twice, and interrupts every thread.
-    this.#inBlocks(clear, values.byteLength, { target: bytesOf(values) })
+    this.overArray(clear, values.byteLength, { target: bytesOf(values) })
     return values
   }
 
@@ -78,10 +78,10 @@ export class Compute {
     if (values.length > PER_BLOCK && target instanceof Float32Array && isNarrow(values)) {
       const [width, signed] = [values.BYTES_PER_ELEMENT, Number(values instanceof Int16Array)]
       this.scratch(() =>
-        this.#inBlocks(toFloats, values.length, { source: bytesOf(this.shared(values)), width, signed, target }),
+        this.overArray(toFloats, values.length, { source: bytesOf(this.shared(values)), width, signed, target }),
       )
     } else if (this.holds(typeOf(target), values)) {
-      this.#inBlocks(duplicate, values.byteLength, { source: bytesOf(values), target: bytesOf(target) })
+      this.overArray(duplicate, values.byteLength, { source: bytesOf(values), target: bytesOf(target) })
     } else target.set(values)
     return target
   }
@@ -130,8 +130,8 @@ export class Compute {
     this.run(loop, Math.ceil(count / loop.itemsPerBlock), { count, args })
   }
 
-  /** Runs a kernel of `arrays.as.ts`. */
-  #inBlocks<Arguments>(
+  /** Runs a kernel of `arrays.as.ts` on `length` elements. */
+  overArray<Arguments>(
     task: Task<Arguments & { length: number; perBlock: number }>,
     length: number,
     args: Arguments,

@@ -36,7 +36,12 @@ export function resize(compute: Compute, volume: Volume, grid: Grid, reach = 1):
 }
 
 /** For each new position, the old ones that it averages and their weights. Edge voxels are repeated outside. */
-export function trianglesOf(compute: Compute, sourceLength: number, targetLength: number, reach = 1) {
+export function trianglesOf(
+  compute: Compute,
+  sourceLength: number,
+  targetLength: number,
+  reach = 1,
+): { sources: Int32Array; weights: Float32Array; taps: number } {
   const ratio = sourceLength / targetLength
   const halfWidth = ratio > 1 ? reach * ratio : ratio < 1 ? 1 : 0.5
   const taps = Math.ceil(2 * halfWidth)

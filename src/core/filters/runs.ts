@@ -59,11 +59,13 @@ export function connectedRuns(mask: Mask, of: 'inside' | 'outside', corners = fa
 }
 
 function addRuns(voxels: Uint8Array, from: number, to: number, zeros: boolean, starts: number[], ends: number[]): void {
-  let open = false
-  for (let offset = from; offset < to; offset++) {
-    if (((voxels[offset] === 0) === zeros) === open) continue
-    open = !open
-    ;(open ? starts : ends).push(offset)
+  for (let offset = from; offset < to;) {
+    const start = offset
+    const zero = voxels[offset] === 0
+    if (zero) while (offset < to && voxels[offset] === 0) offset++
+    else while (offset < to && voxels[offset] !== 0) offset++
+    if (zero !== zeros) continue
+    starts.push(start)
+    ends.push(offset)
   }
-  if (open) ends.push(to)
 }

@@ -15,7 +15,8 @@ export function watershed(heights: Volume<Uint8Array>, seeds: Uint8Array): Volum
     else next[last[height]] = offset
     last[height] = offset
   }
-  for (let offset = 0; offset < labels.length; offset++) if (labels[offset]) push(offset, heights.voxels[offset])
+  for (let offset = 0; offset < labels.length; offset++)
+    if (labels[offset] && touchesZero(labels, offset, steps)) push(offset, heights.voxels[offset])
   for (let height = 255; height >= 0; height--) {
     for (let offset = first[height]; offset >= 0; offset = next[offset]) {
       for (let n = 0; n < steps.length; n++) {
@@ -27,4 +28,12 @@ export function watershed(heights: Volume<Uint8Array>, seeds: Uint8Array): Volum
     }
   }
   return withVoxels(heights, labels)
+}
+
+function touchesZero(labels: Uint8Array, offset: number, steps: readonly number[]): boolean {
+  for (let n = 0; n < steps.length; n++) {
+    const neighbour = offset + steps[n]
+    if (neighbour >= 0 && neighbour < labels.length && labels[neighbour] === 0) return true
+  }
+  return false
 }

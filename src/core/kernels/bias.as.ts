@@ -64,16 +64,16 @@ export function applyQuadraticGain(
   ny: i32,
   nz: i32,
 ): void {
-  const z = f32(2 * block + 1) / f32(nz) - 1
+  const z: f32 = (2 * f32(block) + 1) / f32(nz) - 1
   for (let j = 0, row = block * ny * nx; j < ny; j++, row += nx) {
-    const y = f32(2 * j + 1) / f32(ny) - 1
+    const y: f32 = (2 * f32(j) + 1) / f32(ny) - 1
     const level =
       floatAt(c, 0) +
       y * (floatAt(c, 1) + floatAt(c, 3) * y + floatAt(c, 5) * z) +
       z * (floatAt(c, 2) + floatAt(c, 4) * z)
     const slope = floatAt(c, 6) + floatAt(c, 7) * y + floatAt(c, 8) * z
     for (let i = 0; i < nx; i += 4) {
-      const odd = f32x4.add(f32x4.splat(f32(2 * i)), f32x4(1, 3, 5, 7))
+      const odd = f32x4.add(f32x4.splat(2 * f32(i)), f32x4(1, 3, 5, 7))
       const x = addProduct(f32x4.splat(-1), odd, f32x4.splat(1 / f32(nx)))
       const exponent = addProduct(f32x4.splat(level), x, addProduct(f32x4.splat(slope), x, splatAt(c, 9)))
       setLanes(target, row + i, f32x4.mul(vectorAt(source, row + i), exp2Lanes(exponent)), nx - i)

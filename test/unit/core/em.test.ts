@@ -6,10 +6,12 @@ import { expectation } from '../../../src/core/em/expectation.ts'
 import { fitEm, potts } from '../../../src/core/em/fit.ts'
 import { iteratedConditionalModes, meanField, simultaneousModes } from '../../../src/core/em/label-updates.ts'
 import { buildLattice } from '../../../src/core/em/lattice.ts'
-import { gather, planeAt, scatter } from '../../../src/core/em/planes.ts'
+import { gather, gatherInto, planeAt, scatter } from '../../../src/core/em/planes.ts'
 import { logPriorPlanes } from '../../../src/core/em/priors.ts'
+import { resize } from '../../../src/core/filters/resize.ts'
 import { normal, seededRandom } from '../../../src/core/random.ts'
 import { scaling, transformPoint, transformVector } from '../../../src/core/volume/affine.ts'
+import { regrid } from '../../../src/core/volume/resample.ts'
 import { norm, subtract } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, spacingMm } from '../../../src/core/volume/volume.ts'
 import { anyGrid, randomMask, SEEDED, volumeOf } from '../../support/volumes.ts'
@@ -172,4 +174,30 @@ test('with no channel, the interaction smooths a prior', () => {
       .labels()
       .voxels.filter((label, offset) => label !== truth.voxels[offset]).length
   expect(errors(1)).toBeLessThan(errors(0) / 3)
+})
+
+test('between a lattice and a coarser grid, values go as they do through a whole volume', () => {
+  const expectClose = (found, expected) =>
+    expect(Math.max(...found.map((value, at) => Math.abs(value - expected[at])))).toBeLessThan(1e-5)
+  fc.assert(
+    fc.property(anyGrid(1, 14), fc.nat(), (grid, seed) => {
+      const lattice = buildLattice(compute, randomMask(grid, seed, 0.8))
+      const coarse = volumeOf(
+        regrid(
+          grid,
+          spacingMm(grid).map((stepMm) => Math.max(stepMm, 3)),
+        ),
+        Float32Array,
+        seededRandom(seed),
+      )
+      const plane = compute.allocate(Float32Array, lattice.planeLength)
+      gatherInto(compute, lattice, coarse, plane)
+      expectClose(plane, gather(compute, lattice, [resize(compute, coarse, grid).voxels]))
+      expectClose(
+        scatter(compute, lattice, plane, coarse, 0.75).voxels,
+        resize(compute, scatter(compute, lattice, plane), coarse, 0.75).voxels,
+      )
+    }),
+    SEEDED,
+  )
 })

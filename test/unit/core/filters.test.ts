@@ -1,14 +1,24 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Compute } from '../../../src/core/compute/compute.ts'
-import { connectedComponents, fillHoles, largestComponent } from '../../../src/core/filters/components.ts'
+import {
+  connectedComponents,
+  fillHoles,
+  largeComponents,
+  largestComponent,
+} from '../../../src/core/filters/components.ts'
 import { distanceMm } from '../../../src/core/filters/distance.ts'
 import { convolveAxis } from '../../../src/core/filters/convolve.ts'
 import { smooth } from '../../../src/core/filters/gaussian.ts'
+import { interpolate, interpolateMask } from '../../../src/core/filters/interpolate.ts'
 import { dilate, erode } from '../../../src/core/filters/morphology.ts'
+import { reindex } from '../../../src/core/filters/reindex.ts'
 import { seededRandom } from '../../../src/core/random.ts'
 import { scaling, transformPoint } from '../../../src/core/volume/affine.ts'
-import { distance } from '../../../src/core/volume/vector.ts'
+import { gridOfBox } from '../../../src/core/volume/box.ts'
+import { canonicalGrid } from '../../../src/core/volume/orientation.ts'
+import { regrid, resampleLinear, resampleNearest } from '../../../src/core/volume/resample.ts'
+import { add, distance } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, strides } from '../../../src/core/volume/volume.ts'
 import { anyGrid, randomMask, SEEDED, UNEVEN_GRID, volumeOf } from '../../support/volumes.ts'
 
@@ -101,4 +111,52 @@ test.each([7, 1])('the largest component of a hollow box and a speck fills to th
   expect(fillHoles(largestComponent(mask)).voxels).toEqual(
     volumeOf(grid, Uint8Array, (index) => Number(depth(index) <= 2)).voxels,
   )
+})
+
+test('dilation and erosion agree with the exact distance', () => {
+  fc.assert(
+    fc.property(anyGrid(1, 20), fc.nat(), fc.integer({ min: 0, max: 12 }), (grid, seed, whole) => {
+      const radiusMm = whole + 0.4321
+      const [sparse, dense] = [0.01, 0.99].map((density) => randomMask(grid, seed, density))
+      const beyond = (mask, to) => Array.from(distanceMm(compute, mask, { to }).voxels, (mm) => Number(mm > radiusMm))
+      expect([...dilate(compute, sparse, radiusMm).voxels]).toEqual(beyond(sparse, 'inside').map((far) => 1 - far))
+      expect([...erode(compute, dense, radiusMm).voxels]).toEqual(beyond(dense, 'outside'))
+    }),
+    SEEDED,
+  )
+})
+
+test('large components are those within a share of the largest', () => {
+  const row = (text) => ({ ...UNEVEN_GRID, dimensions: [text.length, 1, 1], voxels: Uint8Array.from(text, Number) })
+  expect(largeComponents(row('1011011110'), 0.5).voxels.join('')).toBe('0011011110')
+})
+
+test('reindexing puts each voxel where its coordinates say, under any crop, padding, flip and turn', () => {
+  const triple = (min, max) => fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 3 })
+  const types = fc.constantFrom(Uint8Array, Int16Array, Float32Array)
+  fc.assert(
+    fc.property(anyGrid(1, 9), triple(-4, 6), triple(1, 12), types, (grid, start, size, Type) => {
+      const random = seededRandom(1)
+      const source = volumeOf(grid, Type, () => 1 + 200 * random())
+      const turned = canonicalGrid(gridOfBox(grid, { start, end: add(start, size) }))
+      const there = reindex(compute, source, turned)
+      expect(there.voxels).toEqual(resampleNearest(source, turned).voxels)
+      expect(reindex(compute, there, grid).voxels).toEqual(resampleNearest(there, grid).voxels)
+    }),
+    { ...SEEDED, numRuns: 200 },
+  )
+})
+
+test('a grid with other voxel centres cannot be reindexed to', () => {
+  const source = randomMask(UNEVEN_GRID, 1, 0.5)
+  for (const grid of [regrid(source, [1, 1, 1]), gridOfBox(source, { start: [0.5, 0, 0], end: [4.5, 4, 4] })])
+    expect(() => reindex(compute, source, grid)).toThrow('do not share their voxel centres')
+})
+
+test('interpolation in blocks is that of one pass, and a mask is its rounding', () => {
+  const shares = volumeOf(UNEVEN_GRID, Float32Array, seededRandom(1))
+  const fine = regrid(shares, [0.3, 0.3, 0.3])
+  const { voxels } = resampleLinear(shares, fine)
+  expect(interpolate(compute, shares, fine).voxels).toEqual(voxels)
+  expect(interpolateMask(compute, shares, fine).voxels).toEqual(Uint8Array.from(voxels, Math.round))
 })

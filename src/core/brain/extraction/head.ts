@@ -3,12 +3,13 @@ import { InputError } from '../../errors.ts'
 import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { distanceMm } from '../../filters/distance.ts'
 import { dilate, erode } from '../../filters/morphology.ts'
+import { reindex } from '../../filters/reindex.ts'
 import { resize } from '../../filters/resize.ts'
+import { clip } from '../../kernels/arrays.wasm.ts'
 import { transformPoint } from '../../volume/affine.ts'
 import { crop, type Box } from '../../volume/box.ts'
 import { maskAbove } from '../../volume/labels.ts'
 import { canonicalGrid } from '../../volume/orientation.ts'
-import { resampleNearest } from '../../volume/resample.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { add, perAxis, scale, type Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, spacingMm, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
@@ -40,9 +41,9 @@ export function findHead(compute: Compute, scan: Volume): Head {
   if (!(bright > air)) throw new InputError('the image has the same value nearly everywhere')
   const coarse = compute.scratch(() => {
     const voxels = compute.copy(Float32Array, scan.voxels)
-    for (let at = 0; at < voxels.length; at++) voxels[at] = voxels[at] > air ? Math.min(voxels[at], bright) - air : 0
+    compute.overArray(clip, voxels.length, { values: voxels, low: air, high: bright })
     const resized = resize(compute, withVoxels(scan, voxels), coarsen(scan, STEP_MM), BOX_REACH)
-    const { voxels: turned, ...grid } = resampleNearest(resized, canonicalGrid(resized))
+    const { voxels: turned, ...grid } = reindex(compute, resized, canonicalGrid(resized))
     return withVoxels(grid, turned.slice())
   })
   const solid = fillInSlices(
