@@ -1,4 +1,4 @@
-import { areaAlong, type Mesh } from '../core/mesh/mesh.ts'
+import { areaVector, type Mesh } from '../core/mesh/mesh.ts'
 
 const HEADER_BYTES = 80
 const TRIANGLE_BYTES = 50
@@ -17,8 +17,8 @@ export function encodeStl({ positions: p, triangles }: Mesh, statement: string):
     const a = 3 * triangles[corner]
     const b = 3 * triangles[corner + 1]
     const c = 3 * triangles[corner + 2]
-    for (let x = 0; x < 3; x++) normal[x] = areaAlong(p, a, b, c, x)
-    const length = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2) || 1
+    areaVector(p, a, b, c, normal)
+    const length = Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]) || 1
     for (let x = 0; x < 3; x++) {
       view.setFloat32(at + 4 * x, normal[x] / length, true)
       view.setFloat32(at + 12 + 4 * x, p[a + x], true)

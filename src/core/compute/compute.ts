@@ -40,8 +40,12 @@ export class Compute {
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
     const values = this.reserve(type, length)
     // New pages are cleared too: one that is read before it is written faults twice, and interrupts every thread.
-    this.overArray(clear, values.byteLength, { target: bytesOf(values) })
+    this.clear(values)
     return values
+  }
+
+  clear(values: NumberArray): void {
+    this.overArray(clear, values.byteLength, { target: bytesOf(values) })
   }
 
   /** `allocate` with the type of `values`. */

@@ -1,6 +1,6 @@
 // Edge collapse by quadric error (Garland and Heckbert 1997). meshoptimizer, which makes the previews, pinches thin
 // parts together; an exported surface must stay a closed manifold.
-import { areaAlong, followingCorner, listCorners, type Mesh } from './mesh.ts'
+import { areaVector, followingCorner, listCorners, type Mesh } from './mesh.ts'
 
 /** Per vertex, summed over planes n.p + d = 0 with their areas as weights: xx yy zz xy xz yz xd yd zd dd, and the area. */
 const QUADRIC = 11
@@ -22,9 +22,11 @@ export function decimate(mesh: Mesh, triangleCount: number, toleranceMm: number)
 
 function planeQuadrics({ positions: p, triangles }: Mesh): Float64Array {
   const quadrics = new Float64Array((QUADRIC * p.length) / 3)
+  const area = new Float64Array(3)
   for (let corner = 0; corner < triangles.length; corner += 3) {
     const [a, b, c] = [3 * triangles[corner], 3 * triangles[corner + 1], 3 * triangles[corner + 2]]
-    const [x, y, z] = [areaAlong(p, a, b, c, 0), areaAlong(p, a, b, c, 1), areaAlong(p, a, b, c, 2)]
+    areaVector(p, a, b, c, area)
+    const [x, y, z] = area
     const d = -(x * p[a] + y * p[a + 1] + z * p[a + 2])
     const squared = x * x + y * y + z * z
     const terms = [x * x, y * y, z * z, x * y, x * z, y * z, x * d, y * d, z * d, d * d, squared]
@@ -105,19 +107,14 @@ function collapseOnce(mesh: Mesh, quadrics: Float64Array, most: number, limit: n
   return { positions, triangles: withoutCollapsed(merged) }
 }
 
+const [old, moved] = [new Float64Array(3), new Float64Array(3)]
+const product = (a: Float64Array, b: Float64Array): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
 /** Between the normals of the triangles (from, b, c) and (to, b, c). */
 function cosineBetween(p: Float32Array, from: number, to: number, b: number, c: number): number {
-  let product = 0
-  let before = 0
-  let after = 0
-  for (let axis = 0; axis < 3; axis++) {
-    const old = areaAlong(p, from, b, c, axis)
-    const moved = areaAlong(p, to, b, c, axis)
-    product += old * moved
-    before += old * old
-    after += moved * moved
-  }
-  return product / Math.sqrt(before * after)
+  areaVector(p, from, b, c, old)
+  areaVector(p, to, b, c, moved)
+  return product(old, moved) / Math.sqrt(product(old, old) * product(moved, moved))
 }
 
 function withoutCollapsed(triangles: Uint32Array): Uint32Array {

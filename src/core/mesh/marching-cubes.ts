@@ -1,3 +1,5 @@
+import { sum } from '../numbers.ts'
+import { AXES } from '../volume/vector.ts'
 import { strides, type Mask } from '../volume/volume.ts'
 import { CUBE_CASES } from './cube-cases.ts'
 import type { Mesh } from './mesh.ts'
@@ -9,49 +11,73 @@ export interface VoxelSurface extends Mesh {
   outer: Int32Array
 }
 
+const CORNER_COUNTS = Uint8Array.from(CUBE_CASES, ({ length }) => length)
+const CASE_LENGTH = Math.max(...CORNER_COUNTS)
+const VERTEX_COUNTS = Uint8Array.from(CUBE_CASES, (_, inside) => sum(AXES.map((axis) => crossesLastEdge(inside, axis))))
+
 /** The closed, manifold surface of a mask of 0 and 1 that has background all around it. */
 export function marchCubes(mask: Mask): VoxelSurface {
   const [nx, ny] = mask.dimensions
-  const steps = strides(mask)
   const cubes = crossedCubes(mask)
-  let [vertexCount, cornerCount] = [0, 0]
-  for (let n = 1; n < cubes.length; n += 2) {
-    cornerCount += CUBE_CASES[cubes[n]].length
-    for (let axis = 0; axis < 3; axis++) vertexCount += crossesLastEdge(cubes[n], axis)
+  const vertexCount = total(cubes, VERTEX_COUNTS)
+  const surface = {
+    positions: new Float32Array(3 * vertexCount),
+    triangles: new Uint32Array(total(cubes, CORNER_COUNTS)),
+    inner: new Int32Array(vertexCount),
+    outer: new Int32Array(vertexCount),
   }
-  const positions = new Float32Array(3 * vertexCount)
-  const triangles = new Uint32Array(cornerCount)
-  const [inner, outer] = [new Int32Array(vertexCount), new Int32Array(vertexCount)]
-
-  // The vertex on each edge of the last two slices, in a ring. A cube makes those on the edges at its last corner;
-  // the others have been made by earlier cubes.
-  const toLastCorner = 1 + nx + nx * ny
-  const ring = 2 ** Math.ceil(Math.log2(3 * (toLastCorner + 1))) - 1
-  const vertexAt = new Uint32Array(ring + 1)
-  const edgeShift = Int32Array.from({ length: 24 }, (_, edge) => {
+  // Per case, the edge of each corner: three times the offset of the edge's first voxel in the cube, plus its axis.
+  const edgeShifts = new Int32Array(CUBE_CASES.length * CASE_LENGTH)
+  const shiftOf = (edge: number): number => {
     const corner = Math.floor(edge / 3)
     return 3 * ((corner & 1) + nx * ((corner >> 1) & 1) + nx * ny * (corner >> 2)) + (edge % 3)
-  })
-  for (let n = 0, vertex = 0, corner = 0; n < cubes.length; n += 2) {
+  }
+  CUBE_CASES.forEach((edges, inside) => edgeShifts.set(edges.map(shiftOf), inside * CASE_LENGTH))
+  const vertexAt = new Uint32Array(2 ** Math.ceil(Math.log2(3 * (2 + nx + nx * ny))))
+  fillSurface(surface, cubes, edgeShifts, vertexAt, Int32Array.from(strides(mask)))
+  return surface
+}
+
+function total(cubes: Int32Array, perCase: Uint8Array): number {
+  let count = 0
+  for (let n = 1; n < cubes.length; n += 2) count += perCase[cubes[n]]
+  return count
+}
+
+/**
+ * `vertexAt` is a ring with the vertex on each edge of the last two slices. A cube makes those on the edges at its last
+ * corner; the others have been made by earlier cubes.
+ */
+function fillSurface(
+  { positions, triangles, inner, outer }: VoxelSurface,
+  cubes: Int32Array,
+  edgeShifts: Int32Array,
+  vertexAt: Uint32Array,
+  steps: Int32Array,
+): void {
+  const nx = steps[1]
+  const slice = steps[2]
+  const ring = vertexAt.length - 1
+  for (let n = 0, vertex = 0, corner = 0, j = 0, k = 0; n < cubes.length; n += 2) {
     const offset = cubes[n]
     const inside = cubes[n + 1]
-    const last = offset + toLastCorner
+    const last = offset + 1 + nx + slice
+    for (; last >= (k + 1) * slice; k++) j = 0
+    while (last >= k * slice + (j + 1) * nx) j++
     for (let axis = 0; axis < 3; axis++) {
       if (!crossesLastEdge(inside, axis)) continue
       const before = last - steps[axis]
-      inner[vertex] = inside >> 7 ? last : before
-      outer[vertex] = inside >> 7 ? before : last
-      const row = (last / nx) | 0
-      positions[3 * vertex] = last - row * nx
-      positions[3 * vertex + 1] = row % ny
-      positions[3 * vertex + 2] = (row / ny) | 0
+      inner[vertex] = before + (inside >> 7) * steps[axis]
+      outer[vertex] = last - (inside >> 7) * steps[axis]
+      positions[3 * vertex] = last - k * slice - j * nx
+      positions[3 * vertex + 1] = j
+      positions[3 * vertex + 2] = k
       positions[3 * vertex + axis] -= 0.5
       vertexAt[(3 * before + axis) & ring] = vertex++
     }
-    const edges = CUBE_CASES[inside]
-    for (let at = 0; at < edges.length; at++) triangles[corner++] = vertexAt[(3 * offset + edgeShift[edges[at]]) & ring]
+    for (let at = inside * CASE_LENGTH, end = at + CORNER_COUNTS[inside]; at < end; at++)
+      triangles[corner++] = vertexAt[(3 * offset + edgeShifts[at]) & ring]
   }
-  return { positions, triangles, inner, outer }
 }
 
 function crossesLastEdge(inside: number, axis: number): number {

@@ -2,13 +2,15 @@ import type { Compute } from '../compute/compute.ts'
 import { addChebyshevTerm } from '../kernels/mesh.wasm.ts'
 import { sum } from '../numbers.ts'
 import type { Vec3 } from '../volume/vector.ts'
-import { followingCorner, listCorners, type Mesh } from './mesh.ts'
+import type { Mesh } from './mesh.ts'
 
 const TERMS = 20
 /** Where the filter has fallen to 1/e, on the scale from 0 to 2 of the mesh Laplacian's eigenvalues. */
 const CUT_OFF = 0.1
 /** The whole way would bring mirrored vertices to one point, which STL cannot tell apart. */
 const MAX_SHARE = 0.96
+/** In a ring, as in the kernel. */
+const SLOTS = 8
 const VERTICES_PER_BLOCK = 16384
 
 /**
@@ -32,38 +34,74 @@ export function smoothMesh(compute: Compute, mesh: Mesh, reach: Vec3): void {
   const vertexCount = positions.length / 3
   const [firstWeight, ...weights] = filterWeights()
   compute.scratch(() => {
-    const firstNeighbour = compute.allocate(Int32Array, vertexCount + 1)
-    const neighbours = compute.allocate(Int32Array, mesh.triangles.length)
-    listCorners(mesh, firstNeighbour, neighbours)
-    for (let at = 0; at < neighbours.length; at++) neighbours[at] = mesh.triangles[followingCorner(neighbours[at])]
-    const [a, b, series] = [0, 1, 2].map(() => compute.allocate(Float32Array, 4 * vertexCount))
-    for (let vertex = 0; vertex < vertexCount; vertex++) {
-      for (let axis = 0; axis < 3; axis++) a[4 * vertex + axis] = positions[3 * vertex + axis]
-    }
+    const neighbours = ringsOf(compute, mesh)
+    const [a, b, series] = [0, 1, 2].map(() => compute.allocate(Float32Array, 4 * (vertexCount + 1)))
+    widen(positions, a)
     weights.forEach((weight, term) =>
       compute.run(addChebyshevTerm, Math.ceil(vertexCount / VERTICES_PER_BLOCK), {
+        ...neighbours,
         current: term % 2 ? b : a,
         earlier: term % 2 ? a : b,
         sum: series,
-        firstNeighbour,
-        neighbours,
         factor: term ? 2 : 1,
         weight,
-        vertexCount,
-        verticesPerBlock: VERTICES_PER_BLOCK,
+        length: vertexCount,
+        perBlock: VERTICES_PER_BLOCK,
       }),
     )
     shiftTowards(positions, series, firstWeight, reach)
   })
 }
 
+/**
+ * Each vertex's neighbours in rings of a fixed length, since a loop of varying length costs more than the empty slots.
+ * Here vertices count from 1, and 0 is an empty slot. Vertex v has ring v, and the few with more neighbours a chain.
+ */
+function ringsOf(
+  compute: Compute,
+  { positions, triangles }: Mesh,
+): { rings: Int32Array; nextRings: Int32Array; counts: Uint8Array } {
+  let ringCount = positions.length / 3 + 1
+  const mostRings = ringCount + Math.ceil(triangles.length / SLOTS)
+  const counts = compute.allocate(Uint8Array, ringCount)
+  const nextRings = compute.allocate(Int32Array, mostRings)
+  const rings = compute.reserve(Int32Array, SLOTS * mostRings)
+  compute.clear(rings.subarray(0, SLOTS * ringCount))
+  const link = (vertex: number, neighbour: number): void => {
+    const count = counts[vertex]++
+    if (count >= SLOTS && count % SLOTS === 0) {
+      rings.fill(0, SLOTS * ringCount, SLOTS * (ringCount + 1))
+      nextRings[ringCount] = nextRings[vertex]
+      nextRings[vertex] = ringCount++
+    }
+    rings[SLOTS * (count < SLOTS ? vertex : nextRings[vertex]) + (count % SLOTS)] = neighbour
+  }
+  // On a closed mesh, each neighbour of a vertex follows it in exactly one triangle.
+  for (let corner = 0; corner < triangles.length; corner += 3) {
+    link(triangles[corner] + 1, triangles[corner + 1] + 1)
+    link(triangles[corner + 1] + 1, triangles[corner + 2] + 1)
+    link(triangles[corner + 2] + 1, triangles[corner] + 1)
+  }
+  return { rings, nextRings, counts }
+}
+
+function widen(positions: Float32Array, wide: Float32Array): void {
+  for (let at = 0, to = 4; at < positions.length; at += 3, to += 4) {
+    wide[to] = positions[at]
+    wide[to + 1] = positions[at + 1]
+    wide[to + 2] = positions[at + 2]
+  }
+}
+
 /** Moves each position towards `ownWeight` position + `rest`, within its reach. */
 function shiftTowards(positions: Float32Array, rest: Float32Array, ownWeight: number, reach: Vec3): void {
-  for (let at = 0, from = 0; at < positions.length; at += 3, from += 4) {
+  const [u, v, w] = reach.map((voxels) => 1 / voxels ** 2)
+  for (let at = 0, from = 4; at < positions.length; at += 3, from += 4) {
     const x = rest[from] + (ownWeight - 1) * positions[at]
     const y = rest[from + 1] + (ownWeight - 1) * positions[at + 1]
     const z = rest[from + 2] + (ownWeight - 1) * positions[at + 2]
-    const share = Math.min(MAX_SHARE, 1 / Math.sqrt((x / reach[0]) ** 2 + (y / reach[1]) ** 2 + (z / reach[2]) ** 2))
+    const reaches = u * x * x + v * y * y + w * z * z
+    const share = reaches * MAX_SHARE * MAX_SHARE > 1 ? 1 / Math.sqrt(reaches) : MAX_SHARE
     positions[at] += share * x
     positions[at + 1] += share * y
     positions[at + 2] += share * z
