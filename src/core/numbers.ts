@@ -26,5 +26,6 @@ export function indexOfLargest(values: ArrayLike<number>): number {
 
 /** The nth of a sequence that fills [0, 1) evenly and, being of the golden ratio, never locks on to a row's length. */
 export function goldenFraction(n: number): number {
-  return (n * 0.6180339887) % 1
+  const turns = n * 0.6180339887
+  return turns - Math.floor(turns)
 }

@@ -71,7 +71,8 @@ function valuesOf(png: DecodedPng): Samples {
       ? samples
       : Float32Array.from(samples, (index) => greys[index])
   }
-  const grey = channels > 2 ? greyOf(samples, width * height, channels) : channelOf(samples, 0, channels)
+  const grey =
+    channels > 2 ? greyOf(samples, width * height, channels) : channels === 2 ? channelOf(samples, 0, 2) : samples
   // What is transparent is background.
   if (channels % 2 === 0)
     for (let at = 0; at < grey.length; at++) if (samples[(at + 1) * channels - 1] === 0) grey[at] = 0

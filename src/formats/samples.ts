@@ -48,6 +48,7 @@ export function asVoxels(samples: Samples, slope = 1, intercept = 0): Voxels {
 
 /** The smallest type that holds the values. */
 export function narrowed(samples: Samples): Voxels {
+  if (samples instanceof Uint8Array) return samples
   let [least, most] = [0, 0]
   for (let offset = 0; offset < samples.length; offset++) {
     const value = samples[offset]

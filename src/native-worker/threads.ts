@@ -8,11 +8,11 @@ const MOST_BY_DEFAULT = 16
 
 /** A `Compute` on this thread and `threads` - 1 others. They start in the background and never keep the process alive. */
 export function startCompute(threads: number = Math.min(availableParallelism(), MOST_BY_DEFAULT)): Compute {
-  const compute = new Compute()
-  for (let count = 1; count < threads; count++) {
-    const worker = new Worker(join(import.meta.dirname, 'thread.js'), { workerData: compute.memory })
-    worker.unref()
-    compute.helpers.push((batch) => worker.postMessage(batch))
-  }
-  return compute
+  return new Compute((memory) =>
+    Array.from({ length: threads - 1 }, () => {
+      const worker = new Worker(join(import.meta.dirname, 'thread.js'), { workerData: memory })
+      worker.unref()
+      return (batch) => worker.postMessage(batch)
+    }),
+  )
 }

@@ -19,8 +19,6 @@ const addSegmentLesion: AddCommand = ({ segment }) =>
     .description('find lesions with a model from `lamina train lesion`')
     .requiredOption('--model <file>', 'the model')
     .action(async (image: string, options: Options) => {
-      // A picture is done before another thread has started.
-      if (/\.(png|jpe?g)$/i.test(image)) options.threads ??= 1
       const { details } = await runSegmentation<typeof segmentLesion>('segment-lesion', image, options, {
         model: options.model,
         channels: options.channel,

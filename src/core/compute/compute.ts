@@ -27,14 +27,24 @@ const typeOf = <Values extends NumberArray>(values: Values): ArrayType<Values> =
 const isNarrow = (values: unknown): values is Uint8Array | Int16Array | Uint16Array =>
   values instanceof Uint8Array || values instanceof Int16Array || values instanceof Uint16Array
 
+/** A job that needs less memory than this is done before another thread could start. */
+const SMALL_JOB_BYTES = 8 * 2 ** 20
+
+/** Hands a batch to another thread. */
+type Helper = (batch: Batch) => void
+
 /** One WebAssembly memory, and the threads that work in it. With no helpers it runs on the calling thread alone. */
 export class Compute {
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true })
-  /** Each hands a batch to another thread. */
-  readonly helpers: ((batch: Batch) => void)[] = []
+  readonly #startHelpers: (memory: WebAssembly.Memory) => Helper[]
+  #helpers?: Helper[]
   /** Growing the memory gives it a new buffer object; views of the earlier ones stay valid. */
   readonly #buffers = new WeakSet<ArrayBufferLike>()
   #top = LINE_BYTES
+
+  constructor(startHelpers: (memory: WebAssembly.Memory) => Helper[] = () => []) {
+    this.#startHelpers = startHelpers
+  }
 
   /** Zeros that tasks can use. They last until the enclosing `scratch` returns. */
   allocate<Values extends NumberArray>(type: ArrayType<Values>, length: number): Values {
@@ -69,6 +79,7 @@ export class Compute {
       0,
     )
     this.#top = end
+    if (end > SMALL_JOB_BYTES) this.#helpers ??= this.#startHelpers(this.memory)
     return Reflect.construct(type, [buffer, start, length])
   }
 
@@ -125,7 +136,7 @@ export class Compute {
   run<Arguments>(task: Task<Arguments>, blockCount: number, args: NoInfer<Arguments>): void {
     this.#checkShared(args, task.name)
     const batch = newBatch(task.name, args, blockCount)
-    for (const send of this.helpers.slice(0, Math.max(0, blockCount - 1))) send(batch)
+    for (const send of this.#helpers?.slice(0, Math.max(0, blockCount - 1)) ?? []) send(batch)
     awaitBatch(batch, workOn(batch, task, this.memory))
   }
 

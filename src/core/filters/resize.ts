@@ -1,6 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { resizeLines } from '../kernels/resize.wasm.ts'
-import { clamp, sum } from '../numbers.ts'
+import { clamp } from '../numbers.ts'
 import { AXES } from '../volume/vector.ts'
 import { strides, voxelCount, withVoxels, type Grid, type Volume } from '../volume/volume.ts'
 
@@ -45,16 +45,17 @@ export function trianglesOf(
   const ratio = sourceLength / targetLength
   const halfWidth = ratio > 1 ? reach * ratio : ratio < 1 ? 1 : 0.5
   const taps = Math.ceil(2 * halfWidth)
+  const heightAt = (shift: number): number => Math.max(0, halfWidth - Math.abs(shift))
   const sources = compute.allocate(Int32Array, targetLength * taps)
   const weights = compute.allocate(Float32Array, targetLength * taps)
   for (let position = 0; position < targetLength; position++) {
     const centre = (position + 0.5) * ratio - 0.5
     const first = Math.floor(centre - halfWidth) + 1
-    const heights = Array.from({ length: taps }, (_, tap) => Math.max(0, halfWidth - Math.abs(first + tap - centre)))
-    const total = sum(heights)
+    let total = 0
+    for (let tap = 0; tap < taps; tap++) total += heightAt(first + tap - centre)
     for (let tap = 0; tap < taps; tap++) {
       sources[position * taps + tap] = clamp(first + tap, 0, sourceLength - 1)
-      weights[position * taps + tap] = heights[tap] / total
+      weights[position * taps + tap] = heightAt(first + tap - centre) / total
     }
   }
   return { sources, weights, taps }

@@ -1,9 +1,9 @@
 import type { Compute } from '../compute/compute.ts'
 import { fitEm, potts } from '../em/fit.ts'
+import { reindex } from '../filters/reindex.ts'
 import { resize } from '../filters/resize.ts'
 import { clamp } from '../numbers.ts'
 import { maskAbove } from '../volume/labels.ts'
-import { resampleNearest } from '../volume/resample.ts'
 import { withVoxels, type Grid, type Volume } from '../volume/volume.ts'
 import type { Belief } from './features.ts'
 import { totalOf } from './pass.ts'
@@ -66,9 +66,9 @@ export function probabilitiesOn(
     compute.scratch(() => {
       const fine = resize(compute, plane, region)
       const { voxels } = fine
-      for (let offset = 0; offset < inside.length; offset++) if (inside[offset] === 0) voxels[offset] = 0
-      const placed = resampleNearest(fine, grid)
-      return placed.voxels === voxels ? withVoxels(grid, voxels.slice()) : placed
+      for (let offset = inside.indexOf(0); offset >= 0 && offset < inside.length; offset++)
+        if (inside[offset] === 0) voxels[offset] = 0
+      return withVoxels(grid, reindex(compute, fine, grid).voxels.slice())
     }),
   )
 }

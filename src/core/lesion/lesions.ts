@@ -1,7 +1,8 @@
-import { connectedComponents } from '../filters/components.ts'
+import { connectedRuns } from '../filters/runs.ts'
+import { clamp, indexOfLargest } from '../numbers.ts'
 import { transformPoint } from '../volume/affine.ts'
 import { maskAbove, voxelsForLabels, type Label, type LabelMap } from '../volume/labels.ts'
-import { AXES, distance, type Vec3 } from '../volume/vector.ts'
+import { add, distance, scale, type Axis, type Vec3 } from '../volume/vector.ts'
 import {
   indexOfOffset,
   spacingMm,
@@ -37,88 +38,93 @@ export function findLesions(
   const grid = probabilities[0]
   const planes = probabilities.map(({ voxels }) => voxels)
   const parts = partsAbove(withVoxels(grid, totalOf(planes)), threshold).filter(
-    ({ length }) => 1000 * length * voxelVolumeMl(grid) > minVolumeMm3 - TOLERANCE_MM3,
+    (runs) => 1000 * sizeOf(runs) * voxelVolumeMl(grid) > minVolumeMm3 - TOLERANCE_MM3,
   )
   const voxels = voxelsForLabels(labels, planes[0].length)
-  for (const offsets of parts) {
-    for (let n = 0; n < offsets.length; n++) {
-      const offset = offsets[n]
+  for (const { start, end } of parts.flat()) {
+    voxels.fill(labels[0].value, start, end)
+    for (let offset = start; planes.length > 1 && offset < end; offset++) {
       let best = 0
       for (let k = 1; k < planes.length; k++) if (planes[k][offset] > planes[best][offset]) best = k
       voxels[offset] = labels[best].value
     }
   }
   const map = { ...withVoxels(grid, voxels), labels }
-  return { map, lesions: parts.map((offsets) => measure(map, offsets)) }
+  return { map, lesions: parts.map((runs) => measure(map, runs)) }
 }
 
 /** Largest first. */
 export function listLesions(map: LabelMap): Lesion[] {
-  return partsAbove(map, 0).map((offsets) => measure(map, offsets))
+  return partsAbove(map, 0).map((runs) => measure(map, runs))
 }
 
-/** The offsets in each connected part, largest first. */
-function partsAbove(volume: Volume, threshold: number): number[][] {
-  const { ids, sizes } = connectedComponents(maskAbove(volume, threshold), true)
-  const parts = sizes.slice(1).map((): number[] => [])
-  for (let offset = 0; offset < ids.length; offset++) if (ids[offset] !== 0) parts[ids[offset] - 1].push(offset)
-  return parts.sort((a, b) => b.length - a.length)
+/** The offsets from `start` up to `end`, which lie in one row. */
+interface Run {
+  start: number
+  end: number
 }
 
-function measure(map: LabelMap, offsets: readonly number[]): Lesion {
-  const positionLps = pointOf(map, middleOf(map, offsets))
+const sizeOf = (runs: readonly Run[]): number => runs.reduce((size, { start, end }) => size + end - start, 0)
+
+/** The runs of each connected part, largest first. */
+function partsAbove(volume: Volume, threshold: number): Run[][] {
+  const { starts, ends, ids, sizes } = connectedRuns(maskAbove(volume, threshold), 'inside', true)
+  const parts = sizes.slice(1).map((size) => ({ size, runs: [] as Run[] }))
+  ids.forEach((id, run) => parts[id - 1].runs.push({ start: starts[run], end: ends[run] }))
+  return parts.sort((a, b) => b.size - a.size).map(({ runs }) => runs)
+}
+
+function measure(map: LabelMap, runs: readonly Run[]): Lesion {
+  const positionLps = middleOf(map, runs)
   const sides = spacingMm(map).filter((_, axis) => map.dimensions[axis] > 1)
-  const counts = map.labels.map(({ value }) => {
+  return {
+    voxels: sizeOf(runs),
+    volumeMl: sizeOf(runs) * voxelVolumeMl(map),
+    diameterMm: farthestMm(outermost(map, runs), positionLps) + Math.min(...sides),
+    positionLps,
+    label: commonestLabel(map, runs),
+  }
+}
+
+function commonestLabel({ voxels, labels }: LabelMap, runs: readonly Run[]): number {
+  if (labels.length === 1) return labels[0].value
+  const counts = labels.map(({ value }) => {
     let count = 0
-    for (let n = 0; n < offsets.length; n++) if (map.voxels[offsets[n]] === value) count++
+    for (const { start, end } of runs)
+      for (let offset = start; offset < end; offset++) if (voxels[offset] === value) count++
     return count
   })
-  return {
-    voxels: offsets.length,
-    volumeMl: offsets.length * voxelVolumeMl(map),
-    diameterMm: farthestMm(outermost(map, offsets), positionLps) + Math.min(...sides),
-    positionLps,
-    label: map.labels[counts.indexOf(Math.max(...counts))].value,
-  }
+  return labels[indexOfLargest(counts)].value
 }
 
-/** The one of `offsets` that is nearest to their centre of mass. */
-function middleOf(grid: Grid, offsets: readonly number[]): number {
-  const squaredMm = new Float32Array(offsets.length)
-  for (const axis of AXES) {
-    const [step, length, sideMm] = [strides(grid)[axis], grid.dimensions[axis], spacingMm(grid)[axis]]
-    if (length > 1) addSquaredDeviations(squaredMm, offsets, step, length, sideMm)
-  }
-  let best = 0
-  for (let n = 1; n < offsets.length; n++) if (squaredMm[n] < squaredMm[best]) best = n
-  return offsets[best]
-}
-
-function addSquaredDeviations(
-  sums: Float32Array,
-  offsets: readonly number[],
-  step: number,
-  length: number,
-  sideMm: number,
-): void {
-  let mean = 0
-  for (let n = 0; n < offsets.length; n++) mean += (((offsets[n] / step) | 0) % length) / offsets.length
-  for (let n = 0; n < offsets.length; n++) sums[n] += (sideMm * ((((offsets[n] / step) | 0) % length) - mean)) ** 2
+/** The voxel of the runs that is nearest to their centre of mass. */
+function middleOf(grid: Grid, runs: readonly Run[]): Vec3 {
+  const weighted = runs.map(({ start, end }) =>
+    scale(add(indexOfOffset(grid, start), [(end - start - 1) / 2, 0, 0]), end - start),
+  )
+  const centre = scale(weighted.reduce(add), 1 / sizeOf(runs))
+  const centreLps = transformPoint(grid.voxelToLps, centre)
+  const candidates = runs.map(({ start, end }) =>
+    pointOf(grid, clamp(start - (start % grid.dimensions[0]) + Math.round(centre[0]), start, end - 1)),
+  )
+  return candidates[indexOfLargest(candidates.map((point) => -distance(point, centreLps)))]
 }
 
 const pointOf = (grid: Grid, offset: number): Vec3 => transformPoint(grid.voxelToLps, indexOfOffset(grid, offset))
 
 /** A voxel between two others along any axis is no corner of the convex hull, and so no end of a diameter. */
-function outermost(map: LabelMap, offsets: readonly number[]): Vec3[] {
+function outermost(map: LabelMap, runs: readonly Run[]): Vec3[] {
   const { voxels, dimensions } = map
   const steps = strides(map)
-  const isBetween = (offset: number): boolean =>
-    AXES.some((axis) => {
-      if (!voxels[offset - steps[axis]] || !voxels[offset + steps[axis]]) return false
-      const index = Math.floor(offset / steps[axis]) % dimensions[axis]
-      return index > 0 && index < dimensions[axis] - 1
-    })
-  return offsets.filter((offset) => !isBetween(offset)).map((offset) => pointOf(map, offset))
+  const isBetween = (offset: number, axis: Axis): boolean => {
+    if (!voxels[offset - steps[axis]] || !voxels[offset + steps[axis]]) return false
+    const index = indexOfOffset(map, offset)[axis]
+    return index > 0 && index < dimensions[axis] - 1
+  }
+  return runs
+    .flatMap(({ start, end }) => [start, end - 1])
+    .filter((offset) => !isBetween(offset, 1) && !isBetween(offset, 2))
+    .map((offset) => pointOf(map, offset))
 }
 
 /** The largest distance between points. Two are at most the sum of their distances from `centre` apart. */

@@ -1,4 +1,6 @@
+import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
+import { standardise } from '../kernels/normalise.wasm.ts'
 import { quantile, sortedSample } from '../volume/statistics.ts'
 import type { Mask, Volume } from '../volume/volume.ts'
 import { isPlanar } from './region.ts'
@@ -32,21 +34,34 @@ const SAMPLE_SIZE = { solid: 50_000, planar: 10_000 }
 const KNEE = 8
 
 /**
- * Rescales intensities in place. A voxel that is not a number, or that lies outside the region of an image without
+ * Rescales intensities in place, in the solver's memory. A voxel that is not a number, or that lies outside the region of an image without
  * fixed units, becomes 0: it looks like normal tissue, whether or not the skull was stripped.
  */
-export function normalise(image: Volume<Float32Array>, region: Mask, method: Normalisation, mayHoldAir: boolean): void {
+export function normalise(
+  compute: Compute,
+  image: Volume<Float32Array>,
+  region: Mask,
+  method: Normalisation,
+  mayHoldAir: boolean,
+): void {
   const { voxels } = image
   const inside = region.voxels
   const sample = sortedSample(voxels, inside, SAMPLE_SIZE[isPlanar(region) ? 'planar' : 'solid'])
   const { centre, unit: spread } = SCALES[method](mayHoldAir ? withoutAir(sample) : sample)
   const unit = spread || (sample.at(-1)! - sample[0]) / 4
   if (!(unit > 0)) throw new InputError('a channel has the same value throughout the region to segment')
-  const everywhere = method === 'hounsfield'
-  for (let offset = 0; offset < voxels.length; offset++) {
-    const value = everywhere || inside[offset] !== 0 ? (voxels[offset] - centre) / unit : 0
-    voxels[offset] = value === 0 || !Number.isFinite(value) ? 0 : value / Math.sqrt(1 + Math.abs(value) / KNEE)
-  }
+  const sliceLength = image.dimensions[0] * image.dimensions[1]
+  compute.scratch(() =>
+    compute.run(standardise, image.dimensions[2], {
+      values: voxels,
+      mask: compute.share(Uint8Array, inside),
+      everywhere: Number(method === 'hounsfield'),
+      centre,
+      unit,
+      knee: KNEE,
+      sliceLength,
+    }),
+  )
 }
 
 /** Leaves out the darkest tenth of the range, if so much lies there that it must be the air around the patient. */

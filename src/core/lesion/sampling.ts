@@ -32,6 +32,19 @@ const VARIANTS = 15
 const LOG_GAIN = 0.15
 const SHIFT = 0.15
 
+let variants: ReturnType<typeof byteTables> | undefined
+
+/** Per variant, what each byte of a feature becomes. */
+function byteTables(): { gains: Uint8Array[]; shifts: Uint8Array[] } {
+  const tables = (change: (value: number, amount: number) => number): Uint8Array[] =>
+    Array.from({ length: VARIANTS }, (_, variant) =>
+      Uint8Array.from({ length: 256 }, (_, byte) => compand(change(expand(byte), (2 * variant) / (VARIANTS - 1) - 1))),
+    )
+  const gains = tables((value, amount) => value * Math.exp(LOG_GAIN * amount))
+  const shifts = tables((value, amount) => value + SHIFT * amount)
+  return { gains, shifts }
+}
+
 /**
  * Gives each row the contrast of another scanner: per channel, a random gain on every measure and a random offset on
  * the values. Without it a forest trained on few cases trusts their exact intensities. Hounsfield units vary less.
@@ -42,12 +55,7 @@ export function varyContrast(
   normalisations: readonly Normalisation[],
   random: Random,
 ): void {
-  const tables = (change: (value: number, amount: number) => number): Uint8Array[] =>
-    Array.from({ length: VARIANTS }, (_, variant) =>
-      Uint8Array.from({ length: 256 }, (_, byte) => compand(change(expand(byte), (2 * variant) / (VARIANTS - 1) - 1))),
-    )
-  const gains = tables((value, amount) => value * Math.exp(LOG_GAIN * amount))
-  const shifts = tables((value, amount) => value + SHIFT * amount)
+  const { gains, shifts } = (variants ??= byteTables())
   normalisations.forEach((normalisation, channel) => {
     const starts = groups.flatMap(({ source, index }, position) =>
       source === 'channel' && index === channel ? [position * DESCRIPTOR_COUNT] : [],
