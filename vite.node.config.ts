@@ -1,6 +1,16 @@
 import { defineConfig } from 'vite'
 import manifest from './package.json' with { type: 'json' }
 
+/** A module costs more to find than to read, so what most jobs use is kept together, with all that it imports. */
+const SHARED_CHUNKS = [
+  // Threads load this one alone.
+  { name: 'engine', test: /src.core.(compute|kernels|filters|em|forest)\b/ },
+  {
+    name: 'files',
+    test: /src.(core.volume|formats.(read|model-file|atomic|picture|nifti.write)|native-worker.segmentation)\b/,
+  },
+]
+
 // Everything but `dependencies` (native code and codecs) is bundled, which keeps a command's start-up short.
 export default defineConfig({
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
@@ -16,7 +26,7 @@ export default defineConfig({
         thread: 'src/native-worker/thread.ts',
       },
       // Flat, so that every chunk finds its siblings and `resources/` by the same relative path.
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: { chunkFileNames: '[name]-[hash].js', codeSplitting: { groups: SHARED_CHUNKS } },
     },
   },
 })
