@@ -27,8 +27,8 @@ const typeOf = <Values extends NumberArray>(values: Values): ArrayType<Values> =
 const isNarrow = (values: unknown): values is Uint8Array | Int16Array | Uint16Array =>
   values instanceof Uint8Array || values instanceof Int16Array || values instanceof Uint16Array
 
-/** A job that needs less memory than this is done before another thread could start. */
-const SMALL_JOB_BYTES = 8 * 2 ** 20
+/** Until a job has needed this much memory or time, it is likely to be done before another thread could start. */
+const SMALL_JOB = { bytes: 8 * 2 ** 20, ms: 120 }
 
 /** Hands a batch to another thread. */
 type Helper = (batch: Batch) => void
@@ -37,6 +37,7 @@ type Helper = (batch: Batch) => void
 export class Compute {
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true })
   readonly #startHelpers: (memory: WebAssembly.Memory) => Helper[]
+  readonly #startMs = Date.now()
   #helpers?: Helper[]
   /** Growing the memory gives it a new buffer object; views of the earlier ones stay valid. */
   readonly #buffers = new WeakSet<ArrayBufferLike>()
@@ -79,7 +80,8 @@ export class Compute {
       0,
     )
     this.#top = end
-    if (end > SMALL_JOB_BYTES) this.#helpers ??= this.#startHelpers(this.memory)
+    if (end > SMALL_JOB.bytes || Date.now() > this.#startMs + SMALL_JOB.ms)
+      this.#helpers ??= this.#startHelpers(this.memory)
     return Reflect.construct(type, [buffer, start, length])
   }
 
