@@ -37,18 +37,11 @@ export async function runBatch(request: BatchPlanRequest, { timeout, threads, js
 }
 
 async function runSubject(solver: Solver, request: BatchSubjectRequest, minutes: number): Promise<Outcome> {
-  const limit = AbortSignal.timeout(Math.ceil(minutes * 60_000))
-  const stop = (): void => solver.kill()
-  limit.addEventListener('abort', stop)
   try {
-    return (await solver.run({ job: 'batch-subject', request }, showProgress)) as Outcome
+    return (await solver.run({ job: 'batch-subject', request }, showProgress, minutes)) as Outcome
   } catch (error) {
-    const stopped = limit.aborted
-      ? `it took more than ${minutes} minutes`
-      : 'the solver stopped, perhaps for lack of memory'
-    return { status: 'failed', message: solver.alive ? (error as Error).message : stopped }
+    return { status: 'failed', message: (error as Error).message }
   } finally {
-    limit.removeEventListener('abort', stop)
     clearProgress()
   }
 }
@@ -60,6 +53,6 @@ export async function summarise(out: string, json?: boolean): Promise<void> {
   )
   printNotes([`${done} done, ${failed} failed${waiting > 0 ? `, ${waiting} not run` : ''}.`])
   if (json) printJson(summary)
-  else console.log(`${summary.table}\n${summary.contactSheet}`)
+  else console.log([summary.table, summary.statistics, summary.contactSheet].join('\n'))
   if (failed + waiting > 0) process.exitCode = EXIT_INCOMPLETE
 }

@@ -26,7 +26,7 @@ export function placeLabels<Map extends Volume<LabelVoxels>>(
   }
   const warnings = [`The ${noun} is on another grid, and was placed by the patient's coordinates.`]
   if (afterMl < (1 - TOLERATED_LOSS) * beforeMl) {
-    warnings.push(`Only ${afterMl.toFixed(1)} of the ${noun}'s ${beforeMl.toFixed(1)} ml lie in the image.`)
+    warnings.push(`Only ${Math.round((100 * afterMl) / beforeMl)}% of the ${noun} lies in the image.`)
   }
   return { map, warnings }
 }

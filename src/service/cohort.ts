@@ -14,11 +14,14 @@ import type { RunRecord } from '../native-worker/segmentation/result.ts'
 import { copyDurably } from './deliver.ts'
 import { importPaths } from './importing.ts'
 import type { LibraryJob } from './jobs/library-job.ts'
+import { DEFAULT_LIMIT_MINUTES, limitMinutesSchema } from './time-limit.ts'
 
 export const cohortSchema = z.object({
   workflow: workflowSchema,
   input: z.string().min(1),
+  references: z.string().optional(),
   out: z.string().min(1),
+  limitMinutes: limitMinutesSchema.default(DEFAULT_LIMIT_MINUTES),
   modelId: z.string().optional(),
   channels: z.array(z.string()).min(1).optional(),
   acceptGaps: z.boolean().optional(),
@@ -27,35 +30,37 @@ export const cohortSchema = z.object({
 
 export type Cohort = z.infer<typeof cohortSchema>
 
-/** Runs the subjects that are not yet done, and writes the table and the contact sheet. */
+/** Runs the subjects that are not yet done, and writes the tables and the contact sheet. */
 export async function runCohort(job: LibraryJob, cohort: Cohort, onSubject: (id: string) => void): Promise<void> {
-  const { input, out, modelId, ...settings } = cohort
+  const { input, references, out, modelId, limitMinutes, ...settings } = cohort
   const model = modelId && (await job.model(modelId))
   const { pending, total } = await job.run<typeof planJob>(
     'batch-plan',
-    { input, out, settings: { ...settings, model } },
+    { input, references, out, settings: { ...settings, model } },
     0,
     0,
   )
   for (const [index, request] of pending.entries()) {
     onSubject(request.subject.id)
     const done = total - pending.length + index
-    // The subject's folder records a crash as its outcome, so the next subject simply gets a new solver.
-    await job.run<typeof subjectJob>('batch-subject', request, done / total, (done + 1) / total).catch(() => {})
+    // The subject's folder records a crash or a timeout as its outcome, so the next subject simply gets a new solver.
+    await job
+      .run<typeof subjectJob>('batch-subject', request, done / total, (done + 1) / total, limitMinutes)
+      .catch(() => {})
     job.signal.throwIfAborted()
   }
   await job.run<typeof summaryJob>('batch-summary', { out }, 1, 1)
 }
 
-/** Brings a subject's scans, reference and result into the library, to be reviewed and corrected there. */
+/** Brings a subject's scans, masks, reference and result into the library, to be reviewed and corrected there. */
 export async function adoptSubject(
   library: Library,
   job: LibraryJob,
-  { input, out, ...settings }: Cohort,
+  { input, references, out, ...settings }: Cohort,
   subject: BatchSummary['subjects'][number],
 ): Promise<{ seriesId: string; segmentationId: string }> {
-  const request: BatchPlanRequest = { input, out, settings }
-  const { images, reference } = await job.run<typeof inputsJob>('batch-inputs', { ...request, subjectId: subject.id })
+  const request: BatchPlanRequest = { input, references, out, settings }
+  const { images, masks } = await job.run<typeof inputsJob>('batch-inputs', { ...request, subjectId: subject.id })
   const run: RunRecord = JSON.parse(await readFile(join(subject.folder, 'run.json'), 'utf8'))
   const { seriesIds, duplicates } = await importPaths(library, job, images.slice(0, 1))
   for (const seriesId of [...seriesIds, ...duplicates.map(({ seriesId }) => seriesId)]) {
@@ -64,7 +69,7 @@ export async function adoptSubject(
     const checksum = crc32(voxels)
     if (!run.inputs.some((input) => Number.parseInt(input.crc32, 16) === checksum)) continue
     await importPaths(library, job, images.slice(1))
-    if (reference) await importPaths(library, job, [reference], { ontoSeriesId: seriesId })
+    for (const mask of masks) await importPaths(library, job, [mask], { ontoSeriesId: seriesId })
     const earlier = library
       .list('segmentation', seriesId)
       .find((other) => JSON.stringify(other.run) === JSON.stringify(run))

@@ -3,6 +3,7 @@ const ADVICE: [flag: RegExp, inApp: string][] = [
   [/[,;] (or )?give --force.*/, ''],
   [/give --side( left or --side right)?/, 'choose the side'],
   [/give --accept-gaps/, 'tick "Segment although slices are missing"'],
+  [/--references needs/, 'References need'],
   [/choose with --channels/, 'name those to use under Channels'],
   [/choose with --series NAME or FILE#NAME/, 'a batch takes one from the "series" column of a CSV list'],
 ]

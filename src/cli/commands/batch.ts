@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { InvalidArgumentError, type Command } from 'commander'
-import { z } from 'zod'
 import type { BatchPlanRequest } from '../../native-worker/jobs/batch-plan.ts'
 import type { BatchSettings, Workflow } from '../../native-worker/batch/subject.ts'
+import { DEFAULT_LIMIT_MINUTES, limitMinutesSchema } from '../../service/time-limit.ts'
 import type { RunOptions } from '../batch-run.ts'
 import type { AddCommand } from '../command.ts'
 import { parsedBy, splitList } from '../options.ts'
@@ -13,7 +13,6 @@ type Options = RunOptions &
 
 /** Options of `segment` that name one subject's files, or that mean something else here. */
 const NOT_TAKEN_OVER = ['out', 'force', 'json', 'channel', 'mask', 'bones', 'guide']
-const DEFAULT_TIMEOUT_MINUTES = 60
 
 function parseShard(text: string): BatchPlanRequest['shard'] {
   const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number)
@@ -36,8 +35,8 @@ function addWorkflow(batch: Command, single: Command): void {
     .option(
       '--timeout <minutes>',
       'give up on a subject after this long',
-      parsedBy(z.number().positive().max(10_000), Number),
-      DEFAULT_TIMEOUT_MINUTES,
+      parsedBy(limitMinutesSchema, Number),
+      DEFAULT_LIMIT_MINUTES,
     )
     .option('--force', 'run finished subjects again, or overwrite results of other settings')
     .option('--json', 'print the outcome as JSON')

@@ -49,7 +49,7 @@ async function run(
   if (options.consensus && !options.force) refuseExisting(options.consensus)
   const segmentations = paths.map((path) => ({ path }))
   const common = { labelTable: options.labels, source: options.source ? { path: options.source } : undefined }
-  const { printAgreement, printComparison } = await import('../comparison-tables.ts')
+  const { comparisonJson, printAgreement, printComparison } = await import('../comparison-tables.ts')
   if (more.length > 0) {
     const agreement = await runWithProgress<typeof consensus>(
       'consensus',
@@ -65,7 +65,7 @@ async function run(
   const request = { ...common, reference, test, pairs: options.map, lesions: options.lesions, slices: options.slices }
   const comparison = await runWithProgress<typeof compare>('compare', request, options.threads)
   printWarnings(comparison.warnings)
-  return options.json ? printJson(comparison) : printComparison(comparison, options.csv)
+  return options.json ? printJson(comparisonJson(comparison)) : printComparison(comparison, options.csv)
 }
 
 const addCompare: AddCommand = ({ program }) =>

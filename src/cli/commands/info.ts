@@ -14,7 +14,7 @@ const COLUMNS: Record<string, (volume: Summary) => string | undefined> = {
   Date: ({ dicom }) => dicom && isoDate(dicom.studyDate),
   Modality: ({ modality }) => modality,
   Voxels: ({ dimensions }) => dimensions.join(' x '),
-  'Spacing (mm)': ({ spacingMm }) => spacingMm.map((length) => Number(length.toPrecision(3))).join(' x '),
+  'Spacing (mm)': ({ spacingMm }) => spacingMm?.map((length) => Number(length.toPrecision(3))).join(' x '),
   Axes: ({ orientation }) => orientation,
   Description: ({ dicom, description, purpose }) =>
     [dicom?.seriesDescription, description, purpose].filter(Boolean).join(', '),

@@ -1,11 +1,12 @@
 import { html } from 'hono/html'
 import type { Lesion } from '../../core/lesion/lesions.ts'
-import { formatFigure, metricBlocks, metricHeading, metricsIn } from '../../core/metrics/definitions.ts'
+import { metricBlocks, metricsIn, type MetricDefinition } from '../../core/metrics/definitions.ts'
 import type { Measurement } from '../../core/metrics/measurements.ts'
 import { DIFFERENCES } from '../../core/pictures/difference.ts'
 import type { Overview } from '../../core/pictures/overview.ts'
 import type { LabelInfo } from '../../core/volume/labels.ts'
-import { alerts, badge, encodePng, figure, legend, page, swatch, type Html } from './page.ts'
+import { columnOf, figuresOf, measurementColumns, type Column } from '../columns.ts'
+import { alerts, badge, encodePng, figure, legend, page, swatch, table, type Html } from './page.ts'
 
 export type Facts = [term: string, value: string][]
 
@@ -20,6 +21,7 @@ export interface Report extends Pick<LabelInfo, 'side' | 'reviewed'> {
   /** Pictures of the difference from the reference, if there is one. */
   differences: Overview[]
   oriented: boolean
+  unscaled: boolean
   warnings: string[]
 }
 
@@ -27,6 +29,7 @@ const MOST_LESIONS = 30
 
 export function renderReport(report: Report): string {
   const { title, side, reviewed, rows, warnings } = report
+  const own = rows.filter(({ comparison }) => comparison?.pair.test.length !== 0)
   const badges = [
     ...(side ? [badge(side.toUpperCase())] : []),
     badge(reviewed ? 'Reviewed' : 'Not reviewed', !reviewed),
@@ -36,8 +39,7 @@ export function renderReport(report: Report): string {
     badges,
     html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
       <h2>Measurements</h2>
-      ${measurementTable(rows.filter(({ comparison }) => comparison?.pair.test.length !== 0))} ${compartmentTable(rows)}
-      ${lesionTable(report)}
+      ${measurementTable(own, report.unscaled)} ${compartmentTable(rows)} ${lesionTable(report)}
       <h2>Pictures</h2>
       ${pictures(report.pictures, report.oriented)} ${comparison(report)}
       <section class="together">
@@ -57,31 +59,12 @@ function factList(facts: Facts): Html {
   </dl>`
 }
 
-function table(headings: string[], rows: (string | Html)[][]): Html {
-  return html`<table>
-    <thead>
-      <tr>
-        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(
-        (row) =>
-          html`<tr>
-            ${row.map((cell) => html`<td>${cell}</td>`)}
-          </tr>`,
-      )}
-    </tbody>
-  </table>`
-}
-
-function measurementTable(rows: Measurement[]): Html {
-  const columns = rows.some(({ thicknessMm }) => thicknessMm !== undefined) ? 4 : 3
+function measurementTable(rows: Measurement[], unscaled: boolean): Html {
+  const hasThickness = rows.some(({ thicknessMm }) => thicknessMm !== undefined)
+  const columns = measurementColumns(unscaled).slice(0, hasThickness ? 2 : 1)
   return table(
-    ['Structure', 'Label', 'Volume (ml)', 'Mean thickness (mm)'].slice(0, columns),
-    rows.map((row) =>
-      [swatch(row), String(row.label), row.volumeMl.toFixed(2), row.thicknessMm?.toFixed(2) ?? ''].slice(0, columns),
-    ),
+    ['Structure', 'Label', ...columns.map(({ heading }) => heading)],
+    rows.map((row) => [swatch(row), String(row.label), ...columns.map(({ text }) => text(figuresOf(row)))]),
   )
 }
 
@@ -105,21 +88,22 @@ function compartmentTable(rows: Measurement[]): Html | undefined {
   return parts.length > 0 ? table(headings, parts) : undefined
 }
 
-function lesionTable({ lesions, rows }: Report): Html | undefined {
+function lesionTable({ lesions, rows, unscaled }: Report): Html | undefined {
   if (!lesions) return undefined
-  const cells = lesions
-    .slice(0, MOST_LESIONS)
-    .map(({ label, volumeMl, diameterMm, positionLps }) => [
-      swatch(rows.find((row) => row.label === label)!),
-      volumeMl.toFixed(3),
-      diameterMm.toFixed(1),
-      positionLps.map((mm) => Math.round(mm)).join(', '),
-    ])
+  const cells = lesions.slice(0, MOST_LESIONS).map(({ label, voxels, volumeMl, diameterMm, positionLps }) => [
+    swatch(rows.find((row) => row.label === label)!),
+    unscaled ? String(voxels) : volumeMl.toFixed(3),
+    diameterMm.toFixed(1),
+    positionLps
+      .slice(0, unscaled ? 2 : 3)
+      .map(Math.round)
+      .join(', '),
+  ])
   const headings = [
     lesions.length > MOST_LESIONS ? `The ${MOST_LESIONS} largest` : 'Lesion',
-    'Volume (ml)',
-    'Diameter (mm)',
-    'Position (LPS mm)',
+    ...(unscaled
+      ? ['Area (px)', 'Diameter (px)', 'Position (px)']
+      : ['Volume (ml)', 'Diameter (mm)', 'Position (LPS mm)']),
   ]
   return html`<h2>Separate lesions: ${lesions.length}</h2>
     ${cells.length > 0 && table(headings, cells)}`
@@ -133,15 +117,16 @@ function pictures(overviews: Overview[], oriented: boolean): Html {
   </div>`
 }
 
-function comparison({ rows, differences, oriented }: Report): Html | undefined {
+function comparison({ rows, differences, oriented, unscaled }: Report): Html | undefined {
   const compared = rows.flatMap((row) => row.comparison ?? [])
   if (compared.length === 0) return undefined
+  const columnsOf = (metrics: MetricDefinition[]): Column[] => metrics.map((metric) => columnOf(metric, unscaled))
   const tables = metricBlocks(compared).map((block) =>
     table(
-      ['Structure', ...block.metrics.map(metricHeading)],
+      ['Structure', ...columnsOf(block.metrics).map(({ heading }) => heading)],
       block.rows.map((row) => [
         html`${swatch(row)}${row.missing && ` (not in ${row.missing})`}`,
-        ...block.metrics.map((metric) => formatFigure(row, metric)),
+        ...columnsOf(block.metrics).map(({ text }) => text(row)),
       ]),
     ),
   )
@@ -152,6 +137,6 @@ function comparison({ rows, differences, oriented }: Report): Html | undefined {
       ${pictures(differences, oriented)} ${legend(Object.values(DIFFERENCES))}
     </section>
     <div class="small">
-      ${factList(metricsIn(compared).map((metric) => [metricHeading(metric), metric.definition]))}
+      ${factList(columnsOf(metricsIn(compared)).map(({ heading, definition }) => [heading, definition]))}
     </div>`
 }

@@ -18,13 +18,16 @@ export interface Plan {
   subjects: Pick<Subject, 'id' | 'folder'>[]
 }
 
+/** With whether the scan is a picture with no pixel size. */
+export type SubjectResult = Outcome & { unscaled?: boolean }
+
 export interface StoredOutcome {
   settingsKey: string
   /** Stands for the subject's files as they were. */
   inputsKey: string
   /** The results beside it. They go when new ones come, or a map left over would pass for one of those. */
   files: string[]
-  outcome: Outcome
+  outcome: SubjectResult
 }
 
 export const planPath = (out: string): string => join(out, 'batch.json')

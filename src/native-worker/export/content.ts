@@ -4,7 +4,7 @@ import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
 import { canonicalGrid } from '../../core/volume/orientation.ts'
 import { resampleNearest } from '../../core/volume/resample.ts'
-import { sameGrid, voxelVolumeMl } from '../../core/volume/volume.ts'
+import { isUnscaled, sameGrid, voxelVolumeMl } from '../../core/volume/volume.ts'
 import { sideOfLaterality } from '../../formats/dicom/headers.ts'
 import { readLabelTable, withLabelTable } from '../../formats/label-table.ts'
 import { readLabelMap, readScan, type LoadedScan } from '../../formats/read.ts'
@@ -36,6 +36,8 @@ export async function readContent(request: ExportRequest): Promise<ExportContent
   const refuse = (cause: string): InputError => new InputError(`${request.labels.path}: ${cause}`)
   if (map.regions.size === 0 && !['nifti', 'nrrd', 'report', 'csv'].includes(request.format))
     throw refuse('the segmentation is empty')
+  if (request.format === 'stl' && isUnscaled(map))
+    throw refuse('the picture has no pixel size, so the size of a surface would be made up')
   if (isKnee(map.labels) && !map.side)
     throw refuse('an export of a knee must state its side; give --side left or --side right')
 

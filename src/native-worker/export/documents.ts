@@ -8,7 +8,7 @@ import type { Measurement } from '../../core/metrics/measurements.ts'
 import { describeParameters } from '../../core/parameters.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
-import { spacingMm } from '../../core/volume/volume.ts'
+import { isUnscaled, spacingMm, type Grid } from '../../core/volume/volume.ts'
 import { isoDate } from '../../formats/dicom/headers.ts'
 import { measurementCsv } from '../../formats/measurement-table.ts'
 import { renderReport, type Facts } from '../../formats/report/report.ts'
@@ -47,7 +47,9 @@ function identityOf({ options, scan: { dicom }, warnings }: ExportContent): Reco
 export async function tableOf(content: ExportContent, compute: Compute): Promise<string> {
   const { side, reviewed } = content.map
   const facts = { ...identityOf(content), side, reviewed: reviewed ? 'yes' : 'no' }
-  return measurementCsv((await measured(content, compute)).rows.map((row) => ({ facts, row })))
+  return measurementCsv(
+    (await measured(content, compute)).rows.map((row) => ({ facts, row, unscaled: isUnscaled(content.map) })),
+  )
 }
 
 export async function reportOf(content: ExportContent, compute: Compute): Promise<string> {
@@ -55,13 +57,12 @@ export async function reportOf(content: ExportContent, compute: Compute): Promis
   const { rows, reference } = await measured(content, compute)
   const { patientName, patientId, studyDate } = identityOf(content)
   const view = { longestSide: 420, invertedDisplay: scan.invertedDisplay }
-  const spacing = spacingMm(scan.volume).map((mm) => Number(mm.toFixed(3)))
   const facts: Facts = [
     ['Patient', patientName],
     ['Patient ID', patientId],
     ['Study date', studyDate],
     ['Modality', scan.modality ?? ''],
-    ['Scan', `${scan.volume.dimensions.join(' × ')} voxels of ${spacing.join(' × ')} mm`],
+    ['Scan', sizeOf(scan.volume)],
     ['Exported', new Date().toLocaleDateString('sv')],
   ]
   const subject = isKnee(map.labels) ? `${map.side} knee` : run?.workflow
@@ -75,9 +76,16 @@ export async function reportOf(content: ExportContent, compute: Compute): Promis
     lesions: run?.workflow === 'lesion' ? listLesions(map) : undefined,
     pictures: drawOverview(scan.volume, map, { ...view, slices: 3 }),
     differences: reference ? drawOverview(scan.volume, map, { ...view, slices: 1, reference }) : [],
+    unscaled: isUnscaled(map),
     oriented: !scan.volume.orientationUnknown,
     warnings: [...new Set([...(run?.warnings ?? []), ...content.warnings])],
   })
+}
+
+function sizeOf(grid: Grid): string {
+  if (isUnscaled(grid)) return `${grid.dimensions.filter((count) => count > 1).join(' × ')} pixels of unknown size`
+  const spacing = spacingMm(grid).map((mm) => Number(mm.toFixed(3)))
+  return `${grid.dimensions.join(' × ')} voxels of ${spacing.join(' × ')} mm`
 }
 
 function methodFacts({ map, run }: ExportContent): Facts {

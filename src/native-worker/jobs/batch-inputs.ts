@@ -8,5 +8,6 @@ export default defineJob('batch-inputs', async (request: BatchPlanRequest & { su
   const { settings, out, subjectId } = request
   const subject = (await findSubjects(request, settings, out)).find(({ id }) => id === subjectId)
   if (!subject) throw new InputError(`${request.input}: this subject is no longer there`)
-  return { images: chooseChannels(subject, settings).map(({ path }) => path), reference: subject.reference?.path }
+  const masks = [subject.mask, subject.bones, subject.reference].flatMap((source) => source?.path ?? [])
+  return { images: chooseChannels(subject, settings).map(({ path }) => path), masks }
 })

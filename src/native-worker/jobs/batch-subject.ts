@@ -4,12 +4,21 @@ import type { Outcome } from '../../core/cohort/outcome.ts'
 import { InputError } from '../../core/errors.ts'
 import { survey, type SurveyedMap } from '../../core/metrics/alignment.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
+import { isUnscaled } from '../../core/volume/volume.ts'
 import { writeIntoFolder } from '../../formats/atomic-folder.ts'
 import type { Underlay } from '../../formats/belonging.ts'
 import { readLabelMap, readScan } from '../../formats/read.ts'
 import { encodePng } from '../../formats/report/page.ts'
 import { chooseChannels } from '../batch/discovery.ts'
-import { inputsKeyOf, outcomePath, readRecord, subjectFolder, writeRecord, type StoredOutcome } from '../batch/store.ts'
+import {
+  inputsKeyOf,
+  outcomePath,
+  readRecord,
+  subjectFolder,
+  writeRecord,
+  type StoredOutcome,
+  type SubjectResult,
+} from '../batch/store.ts'
 import type { BatchSettings, Subject } from '../batch/subject.ts'
 import { describeFailure } from '../failure.ts'
 import { defineJob, type Job, type JobContext } from '../job.ts'
@@ -32,7 +41,7 @@ export default defineJob('batch-subject', async (request: BatchSubjectRequest, c
   let files = readRecord<StoredOutcome>(outcomePath(folder))?.files ?? []
   const keys = { settingsKey: request.settingsKey, inputsKey: await inputsKeyOf(request.subject) }
   await writeRecord(outcomePath(folder), { ...keys, files, outcome: { status: 'failed', message: STOPPED } })
-  let outcome: Outcome
+  let outcome: SubjectResult
   try {
     const { result, names } = await writeIntoFolder(
       folder,
@@ -48,7 +57,11 @@ export default defineJob('batch-subject', async (request: BatchSubjectRequest, c
   return outcome
 })
 
-async function segment({ subject, settings }: BatchSubjectRequest, out: string, context: JobContext): Promise<Outcome> {
+async function segment(
+  { subject, settings }: BatchSubjectRequest,
+  out: string,
+  context: JobContext,
+): Promise<SubjectResult> {
   if (subject.problem) throw new InputError(subject.problem)
   const { workflow, model, modality, acceptGaps, save } = settings
   const { mask, bones, side } = subject
@@ -85,6 +98,7 @@ async function segment({ subject, settings }: BatchSubjectRequest, out: string, 
     warnings: [...new Set([...warnings, ...measured.warnings])],
     planes: pictures.map(({ plane }) => plane),
     oriented: !volume.orientationUnknown,
+    unscaled: isUnscaled(map),
   }
 }
 

@@ -1,5 +1,5 @@
 import { orientationCode } from '../../core/volume/orientation.ts'
-import { spacingMm } from '../../core/volume/volume.ts'
+import { isUnscaled, spacingMm } from '../../core/volume/volume.ts'
 import type { FoundScan, Scan } from '../../formats/scan.ts'
 import { eachScan } from '../each-scan.ts'
 import { defineJob } from '../job.ts'
@@ -18,7 +18,7 @@ function summarise({ name, description, purpose, path, modality, dicom }: FoundS
     path,
     modality,
     dimensions: volume.dimensions,
-    spacingMm: spacingMm(volume),
+    spacingMm: isUnscaled(volume) ? null : spacingMm(volume),
     orientation: scan.orientationUnknown ? 'unknown' : orientationCode(volume),
     voxelToLps: volume.voxelToLps,
     voxelType: volume.voxels.constructor.name.replace('Array', '').toLowerCase(),

@@ -24,13 +24,12 @@ export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
   const [page, setPage] = useState(1)
   const subjects = summary?.subjects ?? []
   const count = (wanted: string): number => subjects.filter(({ status }) => status === wanted).length
-  const done = subjects.filter(({ status }) => status === 'done')
-  const unfinished = summary === null || done.length < subjects.length
+  const unfinished = summary === null || count('done') < subjects.length
   return (
     <Stack flex={1} miw={0} gap="sm" p="sm" style={{ overflowY: 'auto' }}>
       <Group gap="xs">
         <Title order={2} fz="md" role="status" mr="auto">
-          {summary ? `${done.length} of ${subjects.length} done` : 'Not started'}
+          {summary ? `${count('done')} of ${subjects.length} done` : 'Not started'}
           {count('failed') > 0 && `, ${count('failed')} failed`}
         </Title>
         {!running && unfinished && (
@@ -51,9 +50,17 @@ export function BatchResults({ batch }: { batch: QueuedBatch }): ReactElement {
       {running && <JobProgress job={job} />}
       <Warnings warnings={[job?.message, error?.message].filter((message) => message !== undefined)} />
       {!hidden && (
-        <Facts facts={{ Subjects: batch.input, Table: summary?.table, 'Contact sheet': summary?.contactSheet }} />
+        <Facts
+          facts={{
+            Subjects: batch.input,
+            References: batch.references,
+            Table: summary?.table,
+            Means: summary?.statistics,
+            'Contact sheet': summary?.contactSheet,
+          }}
+        />
       )}
-      {done.length > 1 && <StructureTable subjects={done} />}
+      {summary?.overall && <StructureTable {...summary.overall} />}
       <SimpleGrid minColWidth="21rem" spacing="sm">
         {subjects.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((subject) => (
           <SubjectCard key={subject.key} batchId={batch.id} subject={subject} />
@@ -110,7 +117,7 @@ function SubjectCard({ batchId, subject }: { batchId: string; subject: SubjectCa
             ))}
           </Group>
         )}
-        <StructureTable subjects={[subject]} />
+        <StructureTable {...subject.figures} />
         <Warnings
           warnings={
             hidden && status === 'failed' ? ["The reason is hidden, since it may name the patient's files."] : doubts

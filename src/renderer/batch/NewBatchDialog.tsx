@@ -1,4 +1,4 @@
-import { Button, Collapse, Group, Modal, SegmentedControl, Select, Stack, TextInput } from '@mantine/core'
+import { Button, Collapse, Group, Modal, NumberInput, SegmentedControl, Select, Stack, TextInput } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
 import { useState, type ReactElement } from 'react'
 import type { z } from 'zod'
@@ -30,6 +30,8 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
   const picking = usePickRequest((state) => state.asking !== undefined)
   const [method, setMethod] = useState<Method>({ workflow: 'brain', parameters: {} })
   const [input, setInput] = useState('')
+  const [references, setReferences] = useState('')
+  const [limitMinutes, setLimitMinutes] = useState<number>()
   const [out, setOut] = useState('')
   const [channelList, setChannelList] = useState('')
   const [acceptGaps, setAcceptGaps] = useState(false)
@@ -40,7 +42,8 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
 
   async function start(): Promise<void> {
     const channels = channelList.toLowerCase().match(/[^\s,]+/g) ?? undefined
-    const { id } = await changing(json(client.index.$post({ json: { ...method, input, out, channels, acceptGaps } })))
+    const cohort = { ...method, input, references: references || undefined, out, channels, acceptGaps, limitMinutes }
+    const { id } = await changing(json(client.index.$post({ json: cohort })))
     onClose(id)
   }
 
@@ -68,6 +71,13 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
           onChange={setInput}
         />
         <PathField
+          label="References"
+          description="Only for BIDS: the derivative whose _dseg files to compare with"
+          kinds={['folder']}
+          value={references}
+          onChange={setReferences}
+        />
+        <PathField
           label="Results"
           description="A new or empty folder, or that of a run to resume"
           kinds={['folder']}
@@ -91,6 +101,15 @@ export function NewBatchDialog({ onClose }: { onClose(startedId?: string): void 
         />
         <GapConsent value={acceptGaps} onChange={setAcceptGaps} />
         <Collapse expanded={advanced}>
+          <NumberInput
+            label="Time limit (minutes)"
+            description="A subject that takes longer is given up"
+            placeholder="An hour"
+            hideControls
+            allowNegative={false}
+            mb="xs"
+            onValueChange={({ floatValue }) => setLimitMinutes(floatValue || undefined)}
+          />
           <ParameterForm
             key={method.workflow}
             schema={schema}

@@ -11,11 +11,13 @@ interface Props<Schema extends z.ZodObject> {
   /** The parameters to show, in this order. All by default. */
   only?: readonly string[]
   disabled?: boolean
+  /** The scan is a picture with no pixel size, where a millimetre stands for a pixel. */
+  inPixels?: boolean
 }
 
 /** A field per parameter of a method. `schema.safeParse(values).success` tells whether it can be submitted. */
 export function ParameterForm<Schema extends z.ZodObject>(props: Props<Schema>): ReactElement {
-  const { schema, only, disabled } = props
+  const { schema, only, disabled, inPixels } = props
   const values: Record<string, unknown> = props.values
   const all = useMemo(() => describeParameters(schema), [schema])
   const shown = only?.flatMap((key) => all.filter((parameter) => parameter.key === key)) ?? all
@@ -31,7 +33,8 @@ export function ParameterForm<Schema extends z.ZodObject>(props: Props<Schema>):
         return (
           <Field
             key={parameter.key}
-            {...{ parameter, value, disabled }}
+            {...{ value, disabled }}
+            parameter={inPixels ? { ...parameter, title: parameter.title.replace(/\(mm³?\)/, '(px)') } : parameter}
             error={check?.error?.issues[0].message}
             onChange={(value) => change(parameter.key, value)}
           />

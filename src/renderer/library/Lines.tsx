@@ -12,9 +12,10 @@ import { memo, type ReactElement } from 'react'
 import { thumbnailUrl, type SeriesRow } from '../api/library.ts'
 import { openSeries } from '../shell/navigation.ts'
 import { patientName, seriesName, useIdentityHidden } from '../shell/privacy.ts'
+import { formatSpacing } from '../shell/units.ts'
 import { exportStudies } from './archives.ts'
 import { deleteWithUndo } from './deletion.tsx'
-import { countOf, dicomDate, sizeOf, spacingOf } from './format.ts'
+import { countOf, dicomDate, sizeOf } from './format.ts'
 import styles from './library.module.css'
 import type { Line } from './tree.ts'
 import { toggleFolded, useLibraryView } from './view.ts'
@@ -128,7 +129,7 @@ export const SeriesLine = memo(function SeriesLine({
       </Group>
       <Dimmed>{row.modality ?? ''}</Dimmed>
       <Dimmed>{sizeOf(row.grid)}</Dimmed>
-      <Dimmed>{spacingOf(row.grid)}</Dimmed>
+      <Dimmed>{formatSpacing(row)}</Dimmed>
       <ReviewBadges {...row.segmentations} />
     </div>
   )

@@ -8,6 +8,7 @@ import { ExportDialog } from '../export/ExportDialog.tsx'
 import { openSeries } from '../shell/navigation.ts'
 import { reporting } from '../shell/notify.ts'
 import { segmentationName, useIdentityHidden } from '../shell/privacy.ts'
+import { formatVolume } from '../shell/units.ts'
 import { deleteWithUndo } from './deletion.tsx'
 import { NameField, NotesField } from './Editable.tsx'
 import { Facts } from './Facts.tsx'
@@ -89,7 +90,7 @@ export function SegmentationCard({
                 Labels: !run && labels.map(({ name }) => name).join(', '),
                 Method: run ? `${run.method}, Lamina ${run.laminaVersion}` : undefined,
                 ...Object.fromEntries(
-                  run?.volumes.map(({ name, volumeMl }) => [name, `${volumeMl.toFixed(1)} ml`]) ?? [],
+                  run?.volumes.map(({ name, voxels }) => [name, formatVolume(series, voxels)]) ?? [],
                 ),
               }}
             />

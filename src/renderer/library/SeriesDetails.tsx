@@ -6,10 +6,11 @@ import { Warnings } from '../controls/Warnings.tsx'
 import { openSeries } from '../shell/navigation.ts'
 import { reporting } from '../shell/notify.ts'
 import { patientName, seriesName, useIdentityHidden } from '../shell/privacy.ts'
+import { formatSpacing } from '../shell/units.ts'
 import { deleteWithUndo } from './deletion.tsx'
 import { NameField, NotesField } from './Editable.tsx'
 import { Facts } from './Facts.tsx'
-import { dateAndTime, sizeOf, spacingOf } from './format.ts'
+import { dateAndTime, sizeOf } from './format.ts'
 import { importSegmentation } from './importing.ts'
 import { Thumbnail } from './Lines.tsx'
 import { SegmentationCard } from './SegmentationCard.tsx'
@@ -50,7 +51,7 @@ export function SeriesDetails({ series }: { series: SeriesRow }): ReactElement {
             Modality: series.modality,
             Side: { L: 'Left', R: 'Right' }[series.laterality],
             Size: sizeOf(grid),
-            Voxel: spacingOf(grid),
+            Voxel: formatSpacing(series),
             Imported: dateAndTime(series.createdAt),
           }}
         />

@@ -1,4 +1,4 @@
-import { spacingMm, type Grid } from '../../core/volume/volume.ts'
+import type { Grid } from '../../core/volume/volume.ts'
 
 export function countOf(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`
@@ -16,9 +16,4 @@ export function dateAndTime(instant: string): string {
 
 export function sizeOf({ dimensions }: Grid): string {
   return dimensions.join(' × ')
-}
-
-export function spacingOf(grid: Grid): string {
-  const lengths = spacingMm(grid).map((mm) => Number(mm.toFixed(2)))
-  return `${lengths.join(' × ')} mm`
 }

@@ -1,6 +1,6 @@
 import { NumberInput, type NumberInputProps } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
-import { formatValue } from './units.ts'
+import { formatValue } from '../shell/units.ts'
 
 interface Props extends Omit<NumberInputProps, 'value' | 'onChange'> {
   value: number

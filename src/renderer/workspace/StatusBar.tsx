@@ -7,7 +7,7 @@ import { useUnsaved } from './editing/label-document.ts'
 import { useWorkspace } from './store.ts'
 import { TOOLS } from './tools/tools.ts'
 import { labelAt } from './tools/view-tools.ts'
-import { formatValue } from './units.ts'
+import { formatValue } from '../shell/units.ts'
 import classes from './workspace.module.css'
 
 export function StatusBar(): ReactNode {

@@ -12,7 +12,7 @@ export { DIVERGING, HEAT } from '../viewer/colours.ts'
 export { editsSaved } from './editing/label-document.ts'
 export { jumpTo } from './navigation.ts'
 export { importMask, openComparison, paintWith, selectSegmentation, startSegmentation } from './segmentations.ts'
-export { formatVolume, lengthUnit } from './units.ts'
+export { formatVolume, lengthUnit } from '../shell/units.ts'
 export type { Surface }
 
 export interface Workflow {

@@ -1,7 +1,6 @@
 import type { InferRequestType, InferResponseType } from 'hono/client'
 import type { Operation } from '../../core/editing/operation.ts'
 import { decodeMeshes, type LabelMesh } from '../../core/mesh/mesh-file.ts'
-import type { Comparison } from '../../core/metrics/comparison.ts'
 import { gridOf, withVoxels, type Mask } from '../../core/volume/volume.ts'
 import type comparisonsFeature from '../../service/features/comparisons.ts'
 import { apiUrl, featureClient, json, request } from '../api/client.ts'
@@ -10,7 +9,9 @@ const client = featureClient<typeof comparisonsFeature>('comparisons')
 
 type Order<Route extends 'figures' | 'meshes' | 'consensus'> = InferRequestType<(typeof client)[Route]['$post']>['json']
 
-export function requestFigures(order: Order<'figures'>, signal: AbortSignal): Promise<Comparison> {
+export type Figures = InferResponseType<typeof client.figures.$post>
+
+export function requestFigures(order: Order<'figures'>, signal: AbortSignal): Promise<Figures> {
   return json(client.figures.$post({ json: order }, { init: { signal } }))
 }
 

@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { InputError } from '../../core/errors.ts'
-import type { Measurement } from '../../core/metrics/measurements.ts'
 import { PLANES } from '../../core/pictures/slice-picture.ts'
+import { structureTable } from '../../formats/cohort-table.ts'
 import { jsonFile } from '../../library/json-file.ts'
 import { MissingItemError } from '../../library/library.ts'
 import type { BatchSummary, default as summaryJob } from '../../native-worker/jobs/batch-summary.ts'
@@ -51,7 +51,8 @@ export default defineFeature(({ library, jobs }) => {
     .get('/', async (c) => c.json((await batches.read()).map((batch) => ({ ...batch, jobId: jobIds.get(batch.id) }))))
     .post('/', validJson(cohortSchema), async (c) => {
       const cohort = c.req.valid('json')
-      const paths = { input: resolve(cohort.input), out: resolve(cohort.out) }
+      const references = cohort.references && resolve(cohort.references)
+      const paths = { input: resolve(cohort.input), references, out: resolve(cohort.out) }
       const batch = { ...cohort, ...paths, id: randomUUID(), createdAt: new Date().toISOString() }
       if (!existsSync(batch.input)) throw new InputError(`${batch.input}: no such file or folder`)
       await refuseLibraryFolder(library, batch.out)
@@ -80,7 +81,7 @@ export default defineFeature(({ library, jobs }) => {
           id: subject.id,
           status: state.status,
           doubts: state.doubts.map(inAppTerms),
-          structures: subject.rows.map(figuresOf),
+          figures: structureTable([subject]),
           key: keyOf(subject),
           planes: planes.map(({ name }) => name),
         }
@@ -99,18 +100,6 @@ export default defineFeature(({ library, jobs }) => {
       return c.json(jobs.start({ title: 'Import', lane: 'files' }, (job) => adoptSubject(library, job, batch, subject)))
     })
 })
-
-export interface StructureFigures extends Pick<Measurement, 'name' | 'colour' | 'volumeMl' | 'thicknessMm'> {
-  dice?: number | null
-  hd95Mm?: number | null
-  assdMm?: number | null
-}
-
-function figuresOf({ name, colour, volumeMl, thicknessMm, comparison }: Measurement): StructureFigures {
-  // A reference that leaves out a structure says nothing about it. One that Lamina missed counts, with a Dice of 0.
-  const { dice, hd95Mm, assdMm } = comparison?.missing === 'reference' ? {} : (comparison ?? {})
-  return { name, colour, volumeMl, thicknessMm, dice, hd95Mm, assdMm }
-}
 
 /** A subject's name may be a patient's, and so stays out of addresses. */
 function keyOf({ id }: { id: string }): string {

@@ -2,15 +2,16 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Hono } from 'hono'
 import { z } from 'zod'
-import { labelSchema } from '../../core/volume/labels.ts'
+import { metricsIn } from '../../core/metrics/definitions.ts'
+import { columnOf } from '../../formats/columns.ts'
 import { LABELS_FILE } from '../../library/item-folder.ts'
 import type compare from '../../native-worker/jobs/compare.ts'
 import type consensus from '../../native-worker/jobs/consensus.ts'
 import type mesh from '../../native-worker/jobs/mesh.ts'
 import { defineFeature, validJson } from '../feature.ts'
+import { pairsSchema } from '../label-pairs.ts'
 
-const values = z.array(labelSchema.shape.value)
-const pairs = z.array(z.object({ reference: values, test: values })).optional()
+const pairs = pairsSchema.optional()
 const compareSchema = z.object({
   reference: z.string(),
   test: z.string(),
@@ -32,14 +33,19 @@ export default defineFeature(({ jobs }) =>
   new Hono()
     .post('/figures', validJson(compareSchema), async (c) => {
       const { reference, test, ...options } = c.req.valid('json')
-      const comparison = await jobs.quick(
+      const { labels, unscaled, warnings } = await jobs.quick(
         async (job) => {
           const [a, b] = await Promise.all([job.labels(reference), job.labels(test)])
           return job.run<typeof compare>('compare', { reference: a, test: b, ...options })
         },
         options.skipThickness ? {} : { lane: 'surfaces', signal: c.req.raw.signal, replaces: 'thickness' },
       )
-      return c.json(comparison)
+      const columns = metricsIn(labels).map((metric) => columnOf(metric, unscaled))
+      return c.json({
+        columns: columns.map(({ key, title, unit, group, definition }) => ({ key, title, unit, group, definition })),
+        labels: labels.map((row) => ({ ...row, cells: columns.map(({ text }) => text(row)) })),
+        warnings,
+      })
     })
     .post('/meshes', validJson(meshSchema), (c) => {
       const { id, reference, pairs } = c.req.valid('json')

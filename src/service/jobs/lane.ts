@@ -1,8 +1,6 @@
-import type { ReportProgress } from '../../core/progress.ts'
-import type { JobOrder } from '../../native-worker/job.ts'
 import type { Solver, SpareSolver } from './solver.ts'
 
-export type RunOrder = (order: JobOrder, report: ReportProgress) => Promise<unknown>
+export type RunOrder = Solver['run']
 
 /** Work that waits in one line for one solver process. */
 export class Lane {
@@ -27,8 +25,8 @@ export class Lane {
       signal.addEventListener('abort', stop)
       let orders: Promise<unknown> = Promise.resolve()
       try {
-        return await work((order, report) => {
-          const send = (): Promise<unknown> => this.#send(order, report, signal)
+        return await work((...order) => {
+          const send = (): Promise<unknown> => this.#send(signal, order)
           return (orders = orders.then(send, send))
         })
       } finally {
@@ -46,9 +44,9 @@ export class Lane {
     this.#solver?.kill()
   }
 
-  #send(order: JobOrder, report: ReportProgress, signal: AbortSignal): Promise<unknown> {
+  #send(signal: AbortSignal, order: Parameters<RunOrder>): Promise<unknown> {
     signal.throwIfAborted()
     if (!this.#solver?.alive) this.#solver = this.#spare.take()
-    return this.#solver.run(order, report)
+    return this.#solver.run(...order)
   }
 }

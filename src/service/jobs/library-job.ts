@@ -30,9 +30,19 @@ export class LibraryJob {
   }
 
   /** Runs `native-worker/jobs/<name>.ts`, whose progress fills the part of the bar between `from` and `to`. */
-  async run<J extends Job>(name: J['name'], request: RequestOf<J>, from = 0, to = 1): Promise<ResultOf<J>> {
+  async run<J extends Job>(
+    name: J['name'],
+    request: RequestOf<J>,
+    from = 0,
+    to = 1,
+    limitMinutes?: number,
+  ): Promise<ResultOf<J>> {
     try {
-      return (await this.#runOrder({ job: name, request }, progressWithin(this.report, from, to))) as ResultOf<J>
+      return (await this.#runOrder(
+        { job: name, request },
+        progressWithin(this.report, from, to),
+        limitMinutes,
+      )) as ResultOf<J>
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       // A job blames files, and the paths of the library's own mean nothing to the user.

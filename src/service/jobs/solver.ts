@@ -4,7 +4,7 @@ import type { JobOrder, SolverMessage } from '../../native-worker/job.ts'
 import type { Host, SolverProcess } from '../host.ts'
 
 const CRASHED =
-  'The solver stopped unexpectedly, perhaps for lack of memory. The library is unharmed, and you can try again.'
+  'The solver stopped unexpectedly, perhaps for lack of memory. Nothing stored is harmed, and you can try again.'
 
 /** One solver process, which carries out one order at a time. */
 export class Solver {
@@ -22,16 +22,22 @@ export class Solver {
     })
   }
 
-  run(order: JobOrder, report: ReportProgress): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      this.#listen = (message) => {
-        if (message.type === 'progress') report(message.progress)
-        else if (message.type === 'done') resolve(message.result)
-        // The message is ready for the user, whoever is at fault.
-        else reject(new InputError(message.message))
-      }
-      this.#process.send(order)
-    })
+  /** An order that takes longer than `limitMinutes` fails, and costs the process. */
+  run(order: JobOrder, report: ReportProgress, limitMinutes?: number): Promise<unknown> {
+    const { promise, resolve, reject } = Promise.withResolvers()
+    const giveUp = (): void => {
+      reject(new InputError(`It took more than ${limitMinutes} minutes.`))
+      this.kill()
+    }
+    const timer = limitMinutes && setTimeout(giveUp, limitMinutes * 60_000)
+    this.#listen = (message) => {
+      if (message.type === 'progress') report(message.progress)
+      else if (message.type === 'done') resolve(message.result)
+      // The message is ready for the user, whoever is at fault.
+      else reject(new InputError(message.message))
+    }
+    this.#process.send(order)
+    return promise.finally(() => clearTimeout(timer))
   }
 
   kill(): void {

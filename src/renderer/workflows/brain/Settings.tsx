@@ -4,6 +4,7 @@ import { BRAIN_METHODS, METHODS } from '../../../core/brain/methods/list.ts'
 import { brainParametersSchema, type BrainParameters } from '../../../core/brain/parameters.ts'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
+import { lengthUnit, useOpenSeries } from '../../workspace/panel.ts'
 
 export interface BrainSettings {
   parameters: Partial<BrainParameters>
@@ -22,6 +23,7 @@ interface Props {
 export function Settings({ value, onChange, ready, onCompare }: Props): ReactElement {
   const { method = BRAIN_METHODS[0] } = value.parameters
   const keys = METHODS[method].parameters.filter((key) => key !== 'method')
+  const inPixels = lengthUnit(useOpenSeries()) === 'px'
   return (
     <Stack gap="xs">
       <Select
@@ -46,6 +48,7 @@ export function Settings({ value, onChange, ready, onCompare }: Props): ReactEle
         key={method}
         schema={brainParametersSchema}
         only={keys}
+        inPixels={inPixels}
         values={value.parameters}
         onChange={(parameters) => onChange({ ...value, parameters })}
       />

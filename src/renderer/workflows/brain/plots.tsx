@@ -4,7 +4,7 @@ import { Text } from '@mantine/core'
 import type { ReactElement, ReactNode } from 'react'
 import type { BrainDetails } from '../../../core/brain/report.ts'
 import type { Label } from '../../../core/volume/labels.ts'
-import { formatValue } from '../../workspace/units.ts'
+import { formatValue } from '../../shell/units.ts'
 
 function Figure({ title, children }: { title: string; children: ReactNode }): ReactElement {
   return (

@@ -8,7 +8,7 @@ import type { Model } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
-import { selectSegmentation } from '../../workspace/panel.ts'
+import { lengthUnit, selectSegmentation } from '../../workspace/panel.ts'
 import { guessChannels } from './choices.ts'
 import { client, type ScanOptions } from './client.ts'
 import { ModelReport } from './ModelReport.tsx'
@@ -103,7 +103,12 @@ function Applying({ model, series, options, scanFields, blocked }: Props & { mod
         <Text component="summary" size="xs" c="dimmed" style={{ cursor: 'pointer' }}>
           Settings
         </Text>
-        <ParameterForm schema={lesionParameters} values={parameters} onChange={setParameters} />
+        <ParameterForm
+          schema={lesionParameters}
+          inPixels={lengthUnit(series) === 'px'}
+          values={parameters}
+          onChange={setParameters}
+        />
       </details>
       <Button disabled={!ready || job.busy} onClick={run}>
         Find lesions

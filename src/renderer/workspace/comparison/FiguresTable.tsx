@@ -1,12 +1,9 @@
 import { Alert, Center, ColorSwatch, Group, Loader, Table, Text, Tooltip, UnstyledButton } from '@mantine/core'
 import type { ReactNode } from 'react'
-import type { Comparison, LabelComparison } from '../../../core/metrics/comparison.ts'
-import { formatFigure, metricsIn, type MetricDefinition } from '../../../core/metrics/definitions.ts'
 import type { LabelPair } from '../../../core/metrics/pairing.ts'
 import { Warnings } from '../../controls/Warnings.tsx'
 import type { SavedQuery } from '../editing/use-saved-query.ts'
-import { useWorkspace } from '../store.ts'
-import { lengthUnit } from '../units.ts'
+import type { Figures } from '../requests.ts'
 import classes from './comparison.module.css'
 import { focusOn } from './sides.ts'
 
@@ -16,8 +13,7 @@ export function FiguresTable({
   updating,
   focus,
   measuring,
-}: SavedQuery<Comparison> & { focus?: LabelPair; measuring: boolean }): ReactNode {
-  const unscaled = useWorkspace((state) => lengthUnit(state.series) === 'px')
+}: SavedQuery<Figures> & { focus?: LabelPair; measuring: boolean }): ReactNode {
   if (error)
     return (
       <Alert color="red" radius={0} title="These two cannot be compared">
@@ -31,11 +27,10 @@ export function FiguresTable({
       </Center>
     )
   }
-  const metrics = metricsIn(data.labels)
-  const scale = unscaled ? ['The image has no scale: a pixel counts as 1 mm, and 1,000 pixels as 1 ml.'] : []
+  const { columns } = data
   return (
     <section className={classes.figures} aria-label="Figures" aria-busy={updating}>
-      <Warnings warnings={[...data.warnings, ...scale]} />
+      <Warnings warnings={data.warnings} />
       <Table className={classes.table} horizontalSpacing={6} verticalSpacing={4} highlightOnHover stickyHeader>
         <Table.Thead>
           <Table.Tr>
@@ -47,8 +42,8 @@ export function FiguresTable({
                 )}
               </Group>
             </Table.Th>
-            {metrics.map((metric, column) => (
-              <Table.Th key={metric.key} data-group-start={startsGroup(metrics, column)}>
+            {columns.map((metric, column) => (
+              <Table.Th key={metric.key} data-group-start={startsGroup(columns, column)}>
                 <Tooltip
                   label={metric.definition}
                   multiline
@@ -68,7 +63,7 @@ export function FiguresTable({
             <Row
               key={JSON.stringify(row.pair)}
               row={row}
-              metrics={metrics}
+              columns={columns}
               focused={JSON.stringify(row.pair) === JSON.stringify(focus)}
             />
           ))}
@@ -83,18 +78,15 @@ export function FiguresTable({
   )
 }
 
-const startsGroup = (metrics: MetricDefinition[], column: number): true | undefined =>
-  metrics[column].group !== metrics[column - 1]?.group || undefined
+const startsGroup = (columns: Figures['columns'], at: number): true | undefined =>
+  columns[at].group !== columns[at - 1]?.group || undefined
 
-function Row({
-  row,
-  metrics,
-  focused,
-}: {
-  row: LabelComparison
-  metrics: MetricDefinition[]
+interface RowProps extends Pick<Figures, 'columns'> {
+  row: Figures['labels'][number]
   focused: boolean
-}): ReactNode {
+}
+
+function Row({ row, columns, focused }: RowProps): ReactNode {
   return (
     <Table.Tr
       data-active={focused || undefined}
@@ -118,13 +110,13 @@ function Row({
           </Group>
         </UnstyledButton>
       </Table.Th>
-      {metrics.map((metric, column) => (
+      {columns.map((metric, column) => (
         <Table.Td
           key={metric.key}
-          data-group-start={startsGroup(metrics, column)}
+          data-group-start={startsGroup(columns, column)}
           fw={metric.key === 'dice' ? 700 : undefined}
         >
-          {formatFigure(row, metric)}
+          {row.cells[column]}
         </Table.Td>
       ))}
     </Table.Tr>

@@ -8,7 +8,7 @@ import { disagreementPerSlice } from '../../../core/metrics/slices.ts'
 import { DIFFERENCES } from '../../../core/pictures/difference.ts'
 import { voxelVolumeMl } from '../../../core/volume/volume.ts'
 import { useWorkspace } from '../store.ts'
-import { formatValue } from '../units.ts'
+import { formatValue, lengthUnit } from '../../shell/units.ts'
 import classes from './comparison.module.css'
 import { showDisagreement } from './difference.ts'
 import type { Sides } from './sides.ts'
@@ -25,6 +25,7 @@ const SERIES = (['onlyReference', 'onlyTest'] as const).map((name) => ({
 
 export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
   const plane = useWorkspace((state) => state.plane)
+  const inPixels = useWorkspace((state) => lengthUnit(state.series) === 'px')
   const a = useWorkspace((state) => state.documents.get(reference.id)?.map)
   const b = useWorkspace((state) => state.documents.get(test.id)?.map)
   const [edits] = useDebouncedValue(
@@ -34,13 +35,13 @@ export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
   const rows = useMemo(() => {
     if (!a || !b || edits === undefined) return []
     const { onlyReference, onlyTest } = disagreementPerSlice(a, b, pairs, plane.normal)
-    const ml = voxelVolumeMl(a)
+    const size = inPixels ? 1 : voxelVolumeMl(a)
     return Array.from(onlyTest, (count, at) => ({
       slice: at + 1,
-      onlyReference: onlyReference[at] * ml,
-      onlyTest: count * ml,
+      onlyReference: onlyReference[at] * size,
+      onlyTest: count * size,
     }))
-  }, [a, b, pairs, plane, edits])
+  }, [a, b, pairs, plane, edits, inPixels])
 
   const totals = rows.map(({ onlyReference, onlyTest }) => onlyReference + onlyTest)
   const worst = totals.indexOf(Math.max(...totals))
@@ -49,7 +50,7 @@ export function SlicePlot({ reference, test, pairs }: Sides): ReactNode {
     <section className={classes.plot} aria-label="Disagreement per slice">
       <Group justify="space-between" wrap="nowrap" gap={4} mb={6}>
         <Text size="xs" fw={600} truncate>
-          Disagreement per slice (ml)
+          Disagreement per slice ({inPixels ? 'px' : 'ml'})
         </Text>
         <Button size="compact-xs" variant="default" flex="none" disabled={!totals[worst]} onClick={() => goTo(worst)}>
           Go to worst

@@ -6,7 +6,7 @@ import { reporting } from '../../shell/notify.ts'
 import { addLabel, changeLabel, removeLabel } from '../editing/labels.ts'
 import { IconButton } from '../IconButton.tsx'
 import { activeDocument, activeLabel, activeSegmentation, update, useWorkspace } from '../store.ts'
-import { formatVolume } from '../units.ts'
+import { formatVolume } from '../../shell/units.ts'
 import classes from '../workspace.module.css'
 import { NameInput } from './NameInput.tsx'
 

@@ -6,7 +6,8 @@ import { spacingMm, voxelVolumeMl } from '../../../core/volume/volume.ts'
 import { applyOperation, clearLabel } from '../editing/operations.ts'
 import { NumberField } from '../NumberField.tsx'
 import { activeLabel, useWorkspace } from '../store.ts'
-import { lengthUnit, planeTitle } from '../units.ts'
+import { lengthUnit } from '../../shell/units.ts'
+import { planeTitle } from '../plane-names.ts'
 
 /** Operations on the whole of the label in hand. */
 export function ShapeMenu(): ReactNode {

@@ -5,7 +5,8 @@ import { norm, subtract } from '../../../core/volume/vector.ts'
 import type { Projection } from '../../viewer/camera.ts'
 import { activeLabel, usePreferences, useWorkspace, type Drawing } from '../store.ts'
 import { isOnSlice } from '../tools/gesture.ts'
-import { lengthUnit, planeColour } from '../units.ts'
+import { lengthUnit } from '../../shell/units.ts'
+import { planeColour } from '../plane-names.ts'
 import classes from '../workspace.module.css'
 
 interface Props {

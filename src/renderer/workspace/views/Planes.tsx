@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { ColourBar } from '../../viewer/Annotations.tsx'
 import { useWorkspace } from '../store.ts'
-import { planeColour, planeTitle } from '../units.ts'
+import { planeColour, planeTitle } from '../plane-names.ts'
 import classes from '../workspace.module.css'
 import { LabelSurfaces } from './LabelSurfaces.tsx'
 import { useHeatLegend, useOverlays } from './layers.ts'
