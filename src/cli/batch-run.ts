@@ -1,4 +1,5 @@
 import type { Outcome } from '../core/cohort/outcome.ts'
+import { recordFailure } from '../native-worker/batch/store.ts'
 import type planJob from '../native-worker/jobs/batch-plan.ts'
 import type { BatchPlanRequest } from '../native-worker/jobs/batch-plan.ts'
 import type { BatchSubjectRequest } from '../native-worker/jobs/batch-subject.ts'
@@ -40,7 +41,7 @@ async function runSubject(solver: Solver, request: BatchSubjectRequest, minutes:
   try {
     return (await solver.run({ job: 'batch-subject', request }, showProgress, minutes)) as Outcome
   } catch (error) {
-    return { status: 'failed', message: (error as Error).message }
+    return (await recordFailure(request, (error as Error).message)).outcome
   } finally {
     clearProgress()
   }

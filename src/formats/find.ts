@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path'
 import { blame, InputError } from '../core/errors.ts'
 import type { ReportProgress } from '../core/progress.ts'
 import type { DicomCollection } from './dicom/collection.ts'
+import { quoted } from './file-name.ts'
 import { diskFile, type InputFile } from './input/file.ts'
 import { listFolder } from './input/folder.ts'
 import { formatOf, type Format } from './input/identify.ts'
@@ -52,14 +53,14 @@ export async function findScansIn(paths: readonly string[], report?: ReportProgr
 /** By its name, or by its number in `lamina info`. */
 export function scanNamed(scans: FoundScan[], name: string): FoundScan {
   const scan = scans.find((scan) => scan.name === name) ?? scans[Number(name) - 1]
-  if (!scan) throw new InputError(`holds no volume "${name}", but ${listChoices(scans)}`)
+  if (!scan) throw new InputError(`holds no volume ${quoted(name)}, but ${listChoices(scans)}`)
   return scan
 }
 
 export function listChoices(scans: FoundScan[]): string {
   const shown = scans
     .slice(0, CHOICES_SHOWN)
-    .map(({ name, description }) => name + (description ? ` (${description})` : ''))
+    .map(({ name, description }) => (description ? `${name} ${quoted(description)}` : name))
   return shown.join(', ') + (scans.length > CHOICES_SHOWN ? ' and more, which `lamina info` lists' : '')
 }
 
@@ -116,7 +117,7 @@ function whyNothing(path: string, skipped: SkippedFile[]): string {
   const damaged = skipped.filter((file) => file.damaged)
   if (damaged.length > 0) {
     const others = damaged.length > 1 ? ` (one of ${damaged.length} unreadable files)` : ''
-    return `holds no readable image. ${basename(damaged[0].path)}${others}: ${damaged[0].reason}`
+    return `holds no readable image. ${quoted(basename(damaged[0].path))}${others}: ${damaged[0].reason}`
   }
   const kinds = new Set(skipped.map(({ kind }) => kind ?? 'files in other formats'))
   return `holds no images, only: ${[...kinds].join(', ')}`

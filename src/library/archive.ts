@@ -7,6 +7,7 @@ import { promisify } from 'node:util'
 import { gunzipSync, gzip } from 'node:zlib'
 import Database from 'better-sqlite3'
 import { blame, InputError } from '../core/errors.ts'
+import { quoted } from '../formats/file-name.ts'
 import { FORMAT_VERSION, NewerFormatError } from './database.ts'
 import { isIntact } from './integrity.ts'
 import { damaged, encodeRecord, readRecord, RECORD_FILE } from './item-folder.ts'
@@ -73,7 +74,7 @@ export function restoreArchive(library: Library, path: string, work: string, ste
       if (item && (await isIntact(folder, item))) await merge.take(folder, item)
       else
         merge.report.problems.push(
-          item ? `The ${item.kind} "${item.name}" is damaged.` : `Item ${done + 1} is damaged.`,
+          item ? `The ${item.kind} ${quoted(item.name)} is damaged.` : `Item ${done + 1} is damaged.`,
         )
       await rm(folder, { recursive: true, force: true })
     }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { InputError } from '../core/errors.ts'
 import { writeFileAtomically } from '../formats/atomic-file.ts'
+import { quoted } from '../formats/file-name.ts'
 import { FORMAT_VERSION, NewerFormatError } from './database.ts'
 import { itemSchema, type Item } from './records.ts'
 
@@ -46,5 +47,7 @@ export async function syncFolder(folder: string): Promise<void> {
 
 export function damaged(item: Item, cause?: unknown): InputError {
   const remedy = 'Restore a backup to repair it, or delete it.'
-  return new InputError(`The files of the ${item.kind} "${item.name}" are damaged or missing. ${remedy}`, { cause })
+  return new InputError(`The files of the ${item.kind} ${quoted(item.name)} are damaged or missing. ${remedy}`, {
+    cause,
+  })
 }

@@ -4,6 +4,7 @@ import { mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type Database from 'better-sqlite3'
 import { blame, InputError } from '../core/errors.ts'
+import { quoted } from '../formats/file-name.ts'
 import { NewerFormatError, openDatabase } from './database.ts'
 import { checksumOf, damaged, LABELS_FILE, readRecord, syncFolder, writeRecord } from './item-folder.ts'
 import { itemSchema, type Draft, type Item, type ItemOf, type Kind } from './records.ts'
@@ -80,7 +81,7 @@ export class Library {
   /** The path of one of an item's files, once its checksum has been found right. */
   async verifiedPath(item: Item, file: string): Promise<string> {
     const path = this.pathOf(item.id, file)
-    if (!Object.hasOwn(item.checksums, file)) throw new MissingItemError(`"${item.name}" has no ${file}.`)
+    if (!Object.hasOwn(item.checksums, file)) throw new MissingItemError(`${quoted(item.name)} has no ${file}.`)
     if ((await checksumOf(path).catch(() => -1)) !== item.checksums[file]) throw damaged(item)
     return path
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import { quoted } from '../formats/file-name.ts'
 import { readEdited } from './edits.ts'
 import { isIntact } from './integrity.ts'
 import type { Library } from './library.ts'
@@ -30,7 +31,7 @@ export class Merge {
   /** `folder` holds the item's files, found intact. A series must come before its segmentations. */
   async take(folder: string, archived: Item): Promise<void> {
     const item = this.#localised(archived)
-    if (!item) return void this.report.problems.push(`The segmentation "${archived.name}" has no scan.`)
+    if (!item) return void this.report.problems.push(`The segmentation ${quoted(archived.name)} has no scan.`)
     const library = this.#library
     await library.inTurn(item.id, async () => {
       const local = library.find(item.id)

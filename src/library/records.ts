@@ -62,6 +62,8 @@ const segmentationSchema = common.extend({
   /** The name of the segmentation that it began as a copy of. */
   copiedFrom: z.string().optional(),
   fingerprint: z.string().optional(),
+  /** A mask file has a record on each contrast of its subject, so that it outlives any of them. These all share it. */
+  sharedId: z.uuid().optional(),
   labels: labelInfoSchema.shape.labels,
   side: labelInfoSchema.shape.side,
   reviewed: z.boolean(),

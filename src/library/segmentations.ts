@@ -122,12 +122,23 @@ export function saveEdit(library: Library, id: string, bytes: ArrayBuffer): Prom
   })
 }
 
-export function updateSegmentation(library: Library, id: string, changes: Changes): Promise<Segmentation> {
-  return library.inTurn(id, () => {
-    const before = library.get('segmentation', id)
-    const revision = changes.labels ? editable(before).revision + 1 : before.revision
-    return library.save({ ...before, ...changes, revision })
-  })
+/** `id` first, and after it the records of the same mask file on other contrasts. Any other item stands alone. */
+export function withSharers(library: Library, id: string): string[] {
+  const item = library.find(id)
+  if (item?.kind !== 'segmentation' || !item.sharedId) return [id]
+  const study = library.list('series', library.get('series', item.seriesId).studyId)
+  const all = study.flatMap((series) => library.list('segmentation', series.id))
+  return [id, ...all.filter((other) => other.sharedId === item.sharedId && other.id !== id).map((other) => other.id)]
+}
+
+export async function updateSegmentation(library: Library, id: string, changes: Changes): Promise<Segmentation> {
+  const change = (id: string): Promise<Segmentation> =>
+    library.inTurn(id, () => {
+      const before = library.get('segmentation', id)
+      const revision = changes.labels ? editable(before).revision + 1 : before.revision
+      return library.save({ ...before, ...changes, revision })
+    })
+  return (await Promise.all(withSharers(library, id).map(change)))[0]
 }
 
 function editable(segmentation: Segmentation): Segmentation {

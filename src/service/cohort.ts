@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.ts'
 import type { Library } from '../library/library.ts'
 import { workflowSchema } from '../library/records.ts'
 import { readImage } from '../library/series.ts'
+import type failureJob from '../native-worker/jobs/batch-failure.ts'
 import type inputsJob from '../native-worker/jobs/batch-inputs.ts'
 import type { BatchPlanRequest, default as planJob } from '../native-worker/jobs/batch-plan.ts'
 import type subjectJob from '../native-worker/jobs/batch-subject.ts'
@@ -43,11 +44,11 @@ export async function runCohort(job: LibraryJob, cohort: Cohort, onSubject: (id:
   for (const [index, request] of pending.entries()) {
     onSubject(request.subject.id)
     const done = total - pending.length + index
-    // The subject's folder records a crash or a timeout as its outcome, so the next subject simply gets a new solver.
+    const span = [done / total, (done + 1) / total] as const
+    // A crash or a timeout costs the solver, and the next order gets a new one.
     await job
-      .run<typeof subjectJob>('batch-subject', request, done / total, (done + 1) / total, limitMinutes)
-      .catch(() => {})
-    job.signal.throwIfAborted()
+      .run<typeof subjectJob>('batch-subject', request, ...span, limitMinutes)
+      .catch(({ message }) => job.run<typeof failureJob>('batch-failure', { ...request, message }, span[1], span[1]))
   }
   await job.run<typeof summaryJob>('batch-summary', { out }, 1, 1)
 }

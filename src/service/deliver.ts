@@ -4,7 +4,7 @@ import { mkdir, readdir, realpath, rename, rm, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { InputError } from '../core/errors.ts'
-import { safeFileName } from '../formats/file-name.ts'
+import { quoted, safeFileName } from '../formats/file-name.ts'
 import { syncFolder } from '../library/item-folder.ts'
 import type { Library } from '../library/library.ts'
 
@@ -27,7 +27,8 @@ export async function refuseLibraryFolder(library: Library, folder: string): Pro
 }
 
 export async function destinationPath(library: Library, { folder, name, extension }: Destination): Promise<string> {
-  if (!isAbsolute(folder) || !existsSync(folder)) throw new InputError(`${folder}: no such folder; give its whole path`)
+  if (!isAbsolute(folder) || !existsSync(folder))
+    throw new InputError(`${quoted(folder)}: no such folder; give its whole path`)
   await refuseLibraryFolder(library, folder)
   return join(folder, fileStem(name) + extension)
 }

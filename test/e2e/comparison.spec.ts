@@ -45,6 +45,16 @@ async function compare(app, masks) {
 const figures = (page) => page.getByRole('region', { name: 'Figures' })
 const cells = (page, label) => figures(page).getByRole('row', { name: label }).getByRole('cell')
 
+async function report(app) {
+  const folder = app.newFolder('reports')
+  await button(app.page, 'Report…').click()
+  await app.pick(button(app.page, 'Browse…'), folder)
+  await app.page.getByRole('textbox', { name: 'Name' }).fill('agreement')
+  await button(app.page, 'Export').click()
+  await expect(app.page.getByRole('status', { name: 'Exported' })).toBeVisible()
+  return readFileSync(join(folder, 'agreement.html'), 'utf8')
+}
+
 test('two masks side by side, with their difference, figures that follow edits, and the worst slice', async ({
   app,
 }) => {
@@ -129,6 +139,7 @@ test('a mask with other numbers, stored in another order, is matched by hand', a
   await expect(figures(page).getByRole('row')).toHaveCount(2)
   await expectCount(stage(page, 'Difference'), (...colour) => bluish(...colour) || orange(...colour)).toBe(0)
   await expect(button(page, 'Go to worst')).toBeDisabled()
+  expect(await report(app)).toMatch(/Dice.*Label 7 \+ Label 9\s*<\/td>\s*<td>1\.000.*1=7\+9/s)
 })
 
 test('three raters have pairwise figures, and a consensus to compare with', async ({ app }) => {
@@ -150,12 +161,6 @@ test('three raters have pairwise figures, and a consensus to compare with', asyn
 })
 
 test('writes a report of the two that are compared', async ({ app }) => {
-  const page = await compare(app, { labels_a: mask(block(0)), labels_b: mask(block(2)) })
-  const folder = app.newFolder('reports')
-  await button(page, 'Report…').click()
-  await app.pick(button(page, 'Browse…'), folder)
-  await page.getByRole('textbox', { name: 'Name' }).fill('agreement')
-  await button(page, 'Export').click()
-  await expect(page.getByRole('status', { name: 'Exported' })).toBeVisible()
-  expect(readFileSync(join(folder, 'agreement.html'), 'utf8')).toMatch(/Dice.*0\.800/s)
+  await compare(app, { labels_a: mask(block(0)), labels_b: mask(block(2)) })
+  expect(await report(app)).toMatch(/Dice.*0\.800/s)
 })

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { KNEE_LABELS } from '../../src/core/volume/label-tables.ts'
 import { readLabelMap } from '../../src/formats/read.ts'
@@ -19,6 +19,26 @@ async function addPatients(app, ...names) {
   await app.page.reload()
   await expect(lines(app.page)).toHaveCount(2 * names.length)
 }
+
+test('says at once which scan a mask was guessed onto, and lists a shared mask once', async ({ app }) => {
+  const { page } = app
+  const folder = join(app.folder, 'Doe')
+  for (const [seed, name] of ['t1_mprage', 't2_tse'].entries())
+    await saved(join(folder, `${name}.nii`), ballImage(seed))
+  await saved(join(folder, 'mask.nii'), ballMask())
+  await app.importPath(folder)
+  const dialog = page.getByRole('dialog', { name: 'Imported 2 series and 1 segmentation' })
+  await expect(dialog.getByRole('row', { name: /mask.nii/ })).toContainText(/On Doe: t\d.*Check that/)
+  await button(page, 'Done').click()
+  await button(page, 'View').click()
+  const listed = page.getByRole('button', { name: /^mask/ })
+  await expect(listed).toHaveAttribute('aria-pressed', 'true')
+  const other = await page.getByLabel('Series', { exact: true }).locator('option:not(:checked)').textContent()
+  await page.getByLabel('Series', { exact: true }).selectOption({ label: other })
+  await expect(page.getByRole('navigation', { name: 'Screens' })).toContainText(other)
+  await expect(listed).toHaveAttribute('aria-pressed', 'true')
+  await expect(page.getByText('Drawn on another series')).toBeHidden()
+})
 
 test('imports a folder with its mask, and lists what it left out and why', async ({ app }) => {
   const { page } = app
@@ -119,6 +139,23 @@ test('hides identity on every screen, also after a restart', async ({ app }) => 
   await page.getByRole('radio', { name: 'Left' }).check()
   await page.getByRole('dialog').getByRole('button', { name: 'Export' }).click()
   await expect(page.getByRole('status', { name: 'Exported' })).toContainText('(hidden path)')
+  expect(await page.content()).not.toContain('Quixotic')
+  await button(page, 'Export another format').click()
+  await expect(page.getByRole('textbox', { name: 'Folder' })).toHaveCSS('-webkit-text-security', 'disc')
+  await page.keyboard.press('Escape')
+
+  await button(page, 'Library').click()
+  const header =
+    'ObjectType = Image\nNDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nElementDataFile = Mr Quixotic.raw\n'
+  writeFileSync(join(app.folder, 'half.mhd'), header)
+  await app.importPath(join(app.folder, 'half.mhd'))
+  await expect(page.getByRole('dialog')).toContainText('its other half, (hidden name), is missing')
+  await button(page, 'Done').click()
+  const [{ id }] = await app.api.get('series')
+  rmSync(join(app.library, 'items', id, 'image.nii'))
+  app.allowError(/status of 400/)
+  await button(page, 'Open').click()
+  await expect(page.getByRole('alert')).toContainText('(hidden name) are damaged')
   expect(await page.content()).not.toContain('Quixotic')
 })
 

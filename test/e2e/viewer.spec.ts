@@ -303,6 +303,14 @@ test('a picture shows upright, with no letters and in pixels, and says that its 
   await view.click()
   await expect(labelRow(page, 'Label 1')).toContainText('2,400 px')
   await app.expectAccessible()
+
+  await startBlank(page)
+  await button(page, 'Compare').click()
+  await page.getByRole('menuitem').click()
+  await expect(page.getByRole('region', { name: 'Figures' })).toContainText(/Reference px.*2400/)
+  await expect(page.getByRole('main')).not.toContainText(/\b(mm|ml)\b/)
+  await button(page, 'Library').click()
+  await expect(page.getByRole('grid')).toContainText('No pixel size')
 })
 
 test('without WebGL2 the 3D view says so, and the planes work', async ({ app }) => {

@@ -1,11 +1,14 @@
-import { readdirSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { copyFileSync, readdirSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readScan } from '../../src/formats/read.ts'
-import { lamina } from '../support/cli.ts'
+import { lamina, LAMINA } from '../support/cli.ts'
 import { imagesOf, writeImages } from '../support/dicom.ts'
 import { scratchFolder } from '../support/files.ts'
 import { expectSameInWorld, numbered, written } from '../support/reading.ts'
+import { ballImage, saved } from '../support/scans.ts'
 import { UNEVEN_GRID } from '../support/volumes.ts'
 
 const VOLUME = numbered(UNEVEN_GRID)
@@ -25,6 +28,18 @@ test('convert writes what it can, names the rest, and overwrites only when force
   expect(stderr).toMatch(/notes\.txt.*\n.*IM0: its run-length encoded pixels are damaged/)
   expectSameInWorld((await readScan({ path: out })).volume, VOLUME)
   expect([[], ['--force']].map((force) => lamina('convert', input, '--out', out, ...force).status)).toEqual([1, 0])
+})
+
+test('an interrupted conversion leaves nothing behind', { skip: process.platform === 'win32' }, async () => {
+  const [input, out] = [scratchFolder(), scratchFolder()]
+  const first = await saved(join(input, '0.nii'), ballImage())
+  for (let number = 1; number < 500; number++) copyFileSync(first, join(input, `${number}.nii`))
+  const watcher = watch(out)
+  const child = spawn(process.execPath, [LAMINA, 'convert', input, '--out', out])
+  await once(watcher, 'change')
+  watcher.close()
+  child.kill('SIGINT')
+  expect([await once(child, 'exit'), readdirSync(out)]).toEqual([[null, 'SIGINT'], []])
 })
 
 test('info lists volumes for people and for machines, and text from a file cannot steer the terminal', () => {

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { refuseOccupied, writeIntoFolder } from '../../formats/atomic-folder.ts'
 import type convert from '../../native-worker/jobs/convert.ts'
 import { runWithProgress, type AddCommand } from '../command.ts'
+import { removingIfInterrupted } from '../interruption.ts'
 import { printReadingNotes } from '../reading-notes.ts'
 import { printJson, printTable } from '../terminal.ts'
 
@@ -16,7 +17,7 @@ const addConvert: AddCommand = ({ program }) =>
     .action(async (path: string, { out, force, json }: { out: string; force?: boolean; json?: boolean }) => {
       if (!force) refuseOccupied(out)
       const { result } = await writeIntoFolder(out, (staging) =>
-        runWithProgress<typeof convert>('convert', { path, out: staging }, 1),
+        removingIfInterrupted(staging, () => runWithProgress<typeof convert>('convert', { path, out: staging }, 1)),
       )
       printReadingNotes(result)
       if (json) return printJson(result)

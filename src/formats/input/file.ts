@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { basename, dirname, join, posix, win32 } from 'node:path'
 import { InputError } from '../../core/errors.ts'
+import { quoted } from '../file-name.ts'
 import { clamp } from '../../core/numbers.ts'
 import { checkBytes } from '../limits.ts'
 
@@ -61,11 +62,11 @@ export function pathWithin(name: string): string | undefined {
 export function companion(header: InputFile, ...names: string[]): InputFile {
   for (const name of names) {
     const path = pathWithin(name)
-    if (!path) throw new InputError(`its data file, ${name}, lies outside its folder`)
+    if (!path) throw new InputError(`its data file, ${quoted(name)}, lies outside its folder`)
     const file = header.beside(path)
     if (file) return file
   }
-  throw new InputError(`its other half, ${basename(names[0])}, is missing`)
+  throw new InputError(`its other half, ${quoted(basename(names[0]))}, is missing`)
 }
 
 let recent = new WeakMap<object, unknown>()

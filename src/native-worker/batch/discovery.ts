@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { blame, InputError } from '../../core/errors.ts'
-import { safeFileName } from '../../formats/file-name.ts'
+import { quoted, safeFileName } from '../../formats/file-name.ts'
 import type { ChannelSource } from '../segmentation/inputs.ts'
 import { subjectsInBids } from './from-bids.ts'
 import { subjectsInFolder } from './from-folder.ts'
@@ -41,7 +41,7 @@ export function findSubjects(
       .find((same) => same.length > 1)
     if (twice)
       throw new InputError(
-        `the subject "${twice[0].id}" is there ${twice.length} times; give each scan a name of its own`,
+        `the subject ${quoted(twice[0].id)} is there ${twice.length} times; give each scan a name of its own`,
       )
     return found.map((subject) => ({ ...subject, folder: folderOf(subject.id) }))
   })
@@ -58,7 +58,7 @@ export function chooseChannels(
   { channels: found }: SubjectFiles,
   { workflow, channels: names, series }: BatchSettings,
 ): ChannelSource[] {
-  const listed = found.map(({ name }) => name ?? 'image').join(', ') || 'none'
+  const listed = found.map(({ name }) => quoted(name ?? 'image')).join(', ') || 'none'
   const named = (name: string): ChannelSource[] => found.filter((channel) => channel.name === name)
   const only = (name: string): ChannelSource => {
     const matches =

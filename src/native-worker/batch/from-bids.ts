@@ -1,6 +1,7 @@
 import { glob } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { inNaturalOrder } from '../../core/natural-order.ts'
+import { quoted } from '../../formats/file-name.ts'
 import type { SubjectFiles } from './subject.ts'
 
 interface BidsFile {
@@ -54,7 +55,7 @@ export async function subjectsInBids(root: string, leading?: string, references?
         reference: labels[0] && { path: labels[0].path },
         problem:
           labels.length > 1
-            ? `several references fit: ${labels.map(({ path }) => basename(path)).join(', ')}`
+            ? `several references fit: ${labels.map(({ path }) => quoted(basename(path))).join(', ')}`
             : undefined,
       }
     })

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { readRecords, readTableFile } from '../../formats/csv.ts'
+import { quoted } from '../../formats/file-name.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { CHANNEL_NAMES, type SubjectFiles } from './subject.ts'
 
@@ -26,7 +27,8 @@ export async function subjectsInList(list: string, channelNames: readonly string
     const id = fields.get('subject')
     const side = (['left', 'right'] as const).find((name) => [name, name[0]].includes(text('side').toLowerCase()))
     if (!id) throw new InputError(`line ${line} names no subject`)
-    if (text('side') && !side) throw new InputError(`line ${line}: the side is "${text('side')}", not left or right`)
+    if (text('side') && !side)
+      throw new InputError(`line ${line}: the side is ${quoted(text('side'))}, not left or right`)
     const channels = known.flatMap((name) => (text(name) ? { name, ...file(name)! } : []))
     if (text('series') && channels.length > 0) channels[0].series = text('series')
     return { id, channels, mask: file('mask'), bones: file('bones'), reference: file('reference'), side }

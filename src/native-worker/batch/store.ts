@@ -73,3 +73,20 @@ export function readRecord<Stored extends Plan | StoredOutcome>(path: string): S
     throw error
   }
 }
+
+/** Earlier results stay listed, so that the next run replaces them. */
+export async function recordFailure(
+  { out, subject, settingsKey }: { out: string; subject: Subject; settingsKey: string },
+  message: string,
+): Promise<StoredOutcome> {
+  const path = outcomePath(subjectFolder(out, subject))
+  const files = readRecord<StoredOutcome>(path)?.files ?? []
+  const record = {
+    settingsKey,
+    inputsKey: await inputsKeyOf(subject),
+    files,
+    outcome: { status: 'failed', message },
+  } as const
+  await writeRecord(path, record)
+  return record
+}

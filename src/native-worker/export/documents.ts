@@ -3,8 +3,6 @@ import type { Compute } from '../../core/compute/compute.ts'
 import { kneeParameters } from '../../core/knee/parameters.ts'
 import { listLesions } from '../../core/lesion/lesions.ts'
 import { lesionParameters } from '../../core/lesion/parameters.ts'
-import type { SurveyedMap } from '../../core/metrics/alignment.ts'
-import type { Measurement } from '../../core/metrics/measurements.ts'
 import { describeParameters } from '../../core/parameters.ts'
 import { drawOverview } from '../../core/pictures/overview.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
@@ -12,8 +10,9 @@ import { isUnscaled, spacingMm, type Grid } from '../../core/volume/volume.ts'
 import { isoDate } from '../../formats/dicom/headers.ts'
 import { measurementCsv } from '../../formats/measurement-table.ts'
 import { renderReport, type Facts } from '../../formats/report/report.ts'
-import { measureSegmentation } from '../measure-segmentation.ts'
+import { measureSegmentation, type Measured } from '../measure-segmentation.ts'
 import type { ExportContent } from './content.ts'
+import { describeMatching } from './matching.ts'
 
 const ORIGINS = {
   manual: 'Drawn by hand',
@@ -23,12 +22,14 @@ const ORIGINS = {
 
 const PARAMETERS = { brain: brainParametersSchema, knee: kneeParameters, lesion: lesionParameters }
 
-async function measured(
-  content: ExportContent,
-  compute: Compute,
-): Promise<{ rows: Measurement[]; reference?: SurveyedMap }> {
-  const { map, reference, run } = content
-  const result = await measureSegmentation(compute, map, reference, content.scan, run?.workflow === 'lesion')
+async function measured(content: ExportContent, compute: Compute): Promise<Measured> {
+  const { map, reference, pairs, scan, run } = content
+  const result = await measureSegmentation(compute, map, {
+    reference,
+    image: scan,
+    pairs,
+    lesions: run?.workflow === 'lesion',
+  })
   content.warnings.push(...result.warnings)
   return result
 }
@@ -53,8 +54,8 @@ export async function tableOf(content: ExportContent, compute: Compute): Promise
 }
 
 export async function reportOf(content: ExportContent, compute: Compute): Promise<string> {
-  const { map, scan, run } = content
-  const { rows, reference } = await measured(content, compute)
+  const { scan, run } = content
+  const { rows, test: map, reference } = await measured(content, compute)
   const { patientName, patientId, studyDate } = identityOf(content)
   const view = { longestSide: 420, invertedDisplay: scan.invertedDisplay }
   const facts: Facts = [
@@ -65,7 +66,7 @@ export async function reportOf(content: ExportContent, compute: Compute): Promis
     ['Scan', sizeOf(scan.volume)],
     ['Exported', new Date().toLocaleDateString('sv')],
   ]
-  const subject = isKnee(map.labels) ? `${map.side} knee` : run?.workflow
+  const subject = isKnee(content.map.labels) ? `${map.side} knee` : run?.workflow
   return renderReport({
     title: subject ? `Segmentation report: ${subject}` : 'Segmentation report',
     side: map.side,
@@ -88,8 +89,9 @@ function sizeOf(grid: Grid): string {
   return `${grid.dimensions.join(' × ')} voxels of ${spacing.join(' × ')} mm`
 }
 
-function methodFacts({ map, run }: ExportContent): Facts {
+function methodFacts({ map, run, pairs }: ExportContent): Facts {
   const origin: Facts = [['Origin', map.origin ? ORIGINS[map.origin] : 'Not recorded']]
+  if (pairs) origin.push(['Labels matched by hand (reference=test)', describeMatching(pairs)])
   if (!run) return origin
   const titles = new Map([
     ['model', 'Model'],

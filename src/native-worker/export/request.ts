@@ -1,4 +1,5 @@
 import type { ExportFormat, ExportOptions } from '../../core/export-options.ts'
+import type { LabelPair } from '../../core/metrics/pairing.ts'
 import type { LabelInfo } from '../../core/volume/labels.ts'
 import type { LoadedScan, ScanSource } from '../../formats/read.ts'
 import type { RunRecord } from '../segmentation/result.ts'
@@ -13,6 +14,8 @@ export interface ExportRequest {
   run?: RunRecord
   /** A segmentation to compare with, in a report or table. */
   reference?: ScanSource
+  /** Which of its labels to compare with which. By default, `pairLabels`. */
+  pairs?: LabelPair[]
   /** Names for labels that have none: `brain`, `knee` or the path of a table. */
   labelTable?: string
   /** Takes the place of what the label file says. */

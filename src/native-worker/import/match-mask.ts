@@ -1,14 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../core/errors.ts'
-import { sortedSample } from '../../core/volume/statistics.ts'
 import { sameGrid, type Grid } from '../../core/volume/volume.ts'
+import { checkBelongs } from '../../formats/belonging.ts'
 import { bestReferenced } from '../../formats/dicom/references.ts'
-import type { DicomHeaders, DicomReferences, Scan } from '../../formats/scan.ts'
+import type { DicomHeaders, DicomReferences } from '../../formats/scan.ts'
 import type { Filing } from './describe.ts'
+import { areContrasts, isMaskWord, numbersOf, wordsOf } from './names.ts'
 
 /** A series that a mask may belong to. */
-export interface KnownSeries extends Pick<Filing, 'name' | 'studyId' | 'dicom'> {
+export interface KnownSeries extends Pick<Filing, 'name' | 'patient' | 'studyId' | 'dicom'> {
   id: string
   folder: string
   fingerprint: string
@@ -17,34 +18,19 @@ export interface KnownSeries extends Pick<Filing, 'name' | 'studyId' | 'dicom'> 
 }
 
 export interface Match {
+  /** One series, or several contrasts of one subject on one grid. */
   series: KnownSeries[]
-  warnings: string[]
+  /** Why it may be the wrong scan. The user is told at once, and the mask keeps them as warnings. */
+  doubts: string[]
 }
 
-/** No scan has so few grey values. */
-const MOST_UNNAMED_LABELS = 16
-/** An atlas has about a hundred labels, and an 8-bit scan about 250 values. */
-const MOST_NAMED_LABELS = 150
-const MASK_WORD = /^(labels?|labelmap|masks?|a?d?seg|segmentation|gt|truth|roi|lesions?)$/
-const CONTRAST = /(?<![a-z])(t[12](ce?|gd|[wnf])?|pdw?|flair|ir|dwi|adc|ct|pet|image|img|brain|000\d$)(?![a-z\d])/g
 const BY_HAND = 'select its scan and choose Import mask'
+const CHECK = 'Check that it is the right scan.'
+/** As data sets name the folder beside `images`. */
+const FOLDER_OF_MASKS = /^(label|mask|seg|gt$|annotation)/i
 
-/** The words and numbers of a name, but for those that only say which contrast it is. */
-function wordsOf(name: string): string[] {
-  return (
-    name
-      .toLowerCase()
-      .replaceAll(CONTRAST, ' ')
-      .match(/\p{L}+|\d+/gu) ?? []
-  )
-}
-
-/** A volume file holds labels if it says so, or if it is of whole numbers and either few of them or named so. */
-export function looksLikeMask({ volume, labelInfo }: Scan, name: string): boolean {
-  if (labelInfo) return true
-  const values = [...new Set(sortedSample(volume.voxels))]
-  const most = wordsOf(name).some((word) => MASK_WORD.test(word)) ? MOST_NAMED_LABELS : MOST_UNNAMED_LABELS
-  return values.length <= most && values.every((value) => Number.isInteger(value) && value >= 0)
+async function headersOf({ folder }: KnownSeries): Promise<DicomHeaders> {
+  return JSON.parse(await readFile(join(folder, 'dicom.json'), 'utf8'))
 }
 
 /** The series that a SEG or RTSTRUCT was drawn on. */
@@ -58,65 +44,82 @@ export async function matchDicomMask(refersTo: DicomReferences, filing: Filing, 
   for (const group of new Set(elsewhere.map(({ studyId }) => studyId)).size === 1 ? [inStudy, elsewhere] : [inStudy]) {
     const candidates = await Promise.all(group.map(async (series) => ({ series, dicom: await headersOf(series) })))
     const best = bestReferenced(refersTo, candidates)
-    if (best) return { series: [best.image.series], warnings: best.warnings }
+    if (!best) continue
+    const { series } = best.image
+    return { series: [series], doubts: [...best.warnings, ...otherPatient(filing, series)] }
   }
   throw new InputError('this segmentation was drawn on a scan that is not in the library; import that first')
 }
 
-/** For a SEG or RTSTRUCT that the user puts on a series of their own choice. */
-export function foreignMaskWarnings({ frameOfReferenceUid }: DicomReferences, { dicom }: KnownSeries): string[] {
-  if (!dicom || dicom.frameOfReferenceUid === frameOfReferenceUid) return []
-  return ['The mask was drawn in another frame of reference, perhaps of another patient. Check its position.']
+/** For a mask that the user puts on a series of their own choice. Only DICOM on both sides can contradict them. */
+export async function matchChosen(
+  dicom: DicomHeaders | undefined,
+  filing: Filing,
+  chosen: KnownSeries,
+): Promise<Match> {
+  if (!dicom || !chosen.dicom) return { series: [chosen], doubts: [] }
+  const volume = chosen.grid
+  const frames = checkBelongs({ volume, dicom }, { volume, dicom: await headersOf(chosen) })
+  return { series: [chosen], doubts: [...frames, ...otherPatient(filing, chosen)] }
 }
 
-async function headersOf({ folder }: KnownSeries): Promise<DicomHeaders> {
-  return JSON.parse(await readFile(join(folder, 'dicom.json'), 'utf8'))
+function otherPatient({ patient }: Filing, series: KnownSeries): string[] {
+  const same = patient.id === series.patient.id && patient.name === series.patient.name
+  return same ? [] : [`The mask's headers name another patient than the scan's. ${CHECK}`]
 }
 
 /**
- * The scans on a label volume's grid, from its folder or else from the same import. Subjects often share a grid, so
- * among several the names decide, as with `case7_flair` and `case7_seg`, and a doubtful mask is left to the user.
+ * The scans on a label volume's grid: from its folder, in this import (`met`) or else an earlier one, or else from the
+ * rest of this import. Subjects often share a grid, so names decide, as with `case7_flair` and `case7_seg`. A mask that
+ * could be of several subjects is left to the user.
  */
-export function matchVolumeMask(grid: Grid, filing: Filing, known: KnownSeries[], met: KnownSeries[]): Match {
-  const beside = [...known, ...met].filter(({ studyId }) => studyId === filing.studyId)
-  const near = new Map((beside.length > 0 ? beside : met).map((series) => [series.id, series]))
-  const fitting = [...near.values()].filter((series) => sameGrid(series.grid, grid))
+export function matchVolumeMask(grid: Grid, mask: Filing, known: KnownSeries[], met: KnownSeries[]): Match {
+  const [beside, earlier] = [met, known].map((all) => all.filter(({ studyId }) => studyId === mask.studyId))
+  const near = [beside, earlier].find(({ length }) => length > 0) ?? met
+  const fitting = [...new Map(near.map((one) => [one.id, one])).values()].filter((one) => sameGrid(one.grid, grid))
   if (fitting.length === 0) throw new InputError(`this mask is on the grid of no scan beside it; ${BY_HAND}`)
-  const words = wordsOf(filing.name)
-  const numbersOf = (words: string[]): string[] => words.filter((word) => /\d/.test(word))
-  const named = fitting.filter(({ name, dicom }) => {
+  const inFolder = near !== met
+  const named = namedBy(mask, fitting, inFolder)
+  const series = named.length > 0 ? named : onlySubject(mask, fitting, inFolder)
+
+  let doubt: string | undefined
+  if (named.length > 0 && wordsOf(named[0].name).length > 0) {
+    const homeFits = inFolder || FOLDER_OF_MASKS.test(mask.patient.name) || mask.patient.name === named[0].patient.name
+    if (!homeFits) doubt = 'The mask was attached by its name to a scan from another folder.'
+  } else if (near === earlier) {
+    // A folder such as Downloads holds one patient after another, under the same names.
+    doubt = 'The mask was attached to a scan that was imported earlier from its folder.'
+  } else {
+    const aloneInFolder = inFolder && near.every(({ name }) => wordsOf(name).length === 0)
+    const namesNobody = inFolder && wordsOf(mask.name).every(isMaskWord) && (named.length > 0 || series.length === 1)
+    if (!aloneInFolder && !namesNobody) doubt = 'The mask was attached by its grid alone: the names do not tell.'
+  }
+  return { series, doubts: doubt ? [`${doubt} ${CHECK}`] : [] }
+}
+
+/** The scans with the longest name that the mask's holds, if they are of one subject. */
+function namedBy(mask: Filing, scans: KnownSeries[], inFolder: boolean): KnownSeries[] {
+  const [words, numbers] = [wordsOf(mask.name), numbersOf(mask.name)]
+  const named = scans.filter(({ name, dicom }) => {
     const own = wordsOf(name)
     // In `images/7.nii` and `labels/7.nii` the name must say something, where in one folder `t1` beside `seg` will do.
-    if (dicom || (own.length === 0 && (beside.length === 0 || numbersOf(words).length > 0))) return false
-    return own.every((word) => words.includes(word)) && numbersOf(own).every((n, at) => n === numbersOf(words)[at])
+    if (dicom || (own.length === 0 && (!inFolder || numbers.length > 0))) return false
+    return own.every((word) => words.includes(word)) && numbersOf(name).every((number, at) => number === numbers[at])
   })
   const longest = Math.max(...named.map(({ name }) => wordsOf(name).length))
   const best = named.filter(({ name }) => wordsOf(name).length === longest)
-  if (best.length > 0 && new Set(best.map(({ studyId }) => studyId)).size === 1) return { series: best, warnings: [] }
-  if (
-    beside.length > 0 &&
-    words.some((word) => MASK_WORD.test(word)) &&
-    numbersOf(words).length === 0 &&
-    areContrasts(fitting)
-  ) {
-    return { series: fitting, warnings: ['The mask was attached to every scan on its grid in its folder.'] }
-  }
-  const [only] = fitting
-  const numbered = !only.dicom && numbersOf(words).length > 0 && numbersOf(wordsOf(only.name)).length > 0
-  if (fitting.length > 1 || numbered)
-    throw new InputError(`the names do not tell which scan this mask is of; ${BY_HAND}`)
-  const guess = 'The mask was attached to the only scan on its grid in the same import. Check that it is the right one.'
-  return { series: fitting, warnings: beside.length > 0 ? [] : [guess] }
+  const kindsOf = (key: (scan: KnownSeries) => string): number => new Set(best.map(key)).size
+  const oneSubject = kindsOf(({ studyId, name }) => [studyId, wordsOf(name)].join()) === 1
+  return oneSubject && kindsOf(({ name }) => name) === best.length ? best : []
 }
 
-/** Whether the scans are named like `t1_mprage` and `t2_tse`, which tells of one subject's several contrasts. */
-function areContrasts(scans: KnownSeries[]): boolean {
-  const leading = scans.map(
-    ({ name }) =>
-      name
-        .toLowerCase()
-        .matchAll(CONTRAST)
-        .find(({ index }) => index === 0)?.[0],
-  )
-  return !leading.includes(undefined) && new Set(leading).size > 1
+/** Where no name points at a scan, the grid may still leave only one subject. */
+function onlySubject({ name }: Filing, scans: KnownSeries[], inFolder: boolean): KnownSeries[] {
+  const numbered = numbersOf(name).length > 0
+  const fits =
+    scans.length === 1
+      ? !numbered || scans[0].dicom || numbersOf(scans[0].name).length === 0
+      : inFolder && !numbered && wordsOf(name).every(isMaskWord) && areContrasts(scans.map((scan) => scan.name))
+  if (!fits) throw new InputError(`the names do not tell which scan this mask is of; ${BY_HAND}`)
+  return scans
 }

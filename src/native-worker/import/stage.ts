@@ -29,6 +29,7 @@ export interface StagedSeries extends Staged, Filing {
 export interface StagedMask extends Staged, Pick<LabelInfo, 'labels' | 'side'> {
   name: string
   seriesId: string
+  sharedId: string
   authorship: LabelInfo['origin']
   reviewed: boolean
 }
@@ -61,7 +62,7 @@ export async function stageSeries(
 export async function stageMask(
   out: string,
   map: LabelMap,
-  facts: Pick<StagedMask, 'name' | 'seriesId' | 'fingerprint' | 'warnings'>,
+  facts: Pick<StagedMask, 'name' | 'seriesId' | 'sharedId' | 'fingerprint' | 'warnings'>,
 ): Promise<StagedMask> {
   const { id, folder } = await newFolder(out)
   await writeNifti(join(folder, 'labels.nii.gz'), map)

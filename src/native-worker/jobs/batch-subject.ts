@@ -10,19 +10,11 @@ import type { Underlay } from '../../formats/belonging.ts'
 import { readLabelMap, readScan } from '../../formats/read.ts'
 import { encodePng } from '../../formats/report/page.ts'
 import { chooseChannels } from '../batch/discovery.ts'
-import {
-  inputsKeyOf,
-  outcomePath,
-  readRecord,
-  subjectFolder,
-  writeRecord,
-  type StoredOutcome,
-  type SubjectResult,
-} from '../batch/store.ts'
+import { outcomePath, recordFailure, subjectFolder, writeRecord, type SubjectResult } from '../batch/store.ts'
 import type { BatchSettings, Subject } from '../batch/subject.ts'
 import { describeFailure } from '../failure.ts'
 import { defineJob, type Job, type JobContext } from '../job.ts'
-import { measureSegmentation } from '../measure-segmentation.ts'
+import { measureSegmentation, type Measured } from '../measure-segmentation.ts'
 import { runJob } from '../run-job.ts'
 import type { RunRecord } from '../segmentation/result.ts'
 
@@ -33,28 +25,23 @@ export interface BatchSubjectRequest {
   out: string
 }
 
-const STOPPED = 'The run stopped on this subject: it was interrupted, took too long or ran out of memory.'
+const INTERRUPTED = 'The run was interrupted on this subject.'
 
 /** A failure is an outcome like any other. One is stored first, so that it stands if this process dies. */
 export default defineJob('batch-subject', async (request: BatchSubjectRequest, context): Promise<Outcome> => {
   const folder = subjectFolder(request.out, request.subject)
-  let files = readRecord<StoredOutcome>(outcomePath(folder))?.files ?? []
-  const keys = { settingsKey: request.settingsKey, inputsKey: await inputsKeyOf(request.subject) }
-  await writeRecord(outcomePath(folder), { ...keys, files, outcome: { status: 'failed', message: STOPPED } })
-  let outcome: SubjectResult
+  const earlier = await recordFailure(request, INTERRUPTED)
   try {
-    const { result, names } = await writeIntoFolder(
+    const { result: outcome, names: files } = await writeIntoFolder(
       folder,
       (staging) => segment(request, staging, context),
-      () => files.map((name) => basename(name)),
+      () => earlier.files.map((name) => basename(name)),
     )
-    outcome = result
-    files = names
+    await writeRecord(outcomePath(folder), { ...earlier, files, outcome })
+    return outcome
   } catch (error) {
-    outcome = { status: 'failed', message: describeFailure(error).message }
+    return (await recordFailure(request, describeFailure(error).message)).outcome
   }
-  await writeRecord(outcomePath(folder), { ...keys, files, outcome })
-  return outcome
 })
 
 async function segment(
@@ -109,11 +96,14 @@ async function measureAgainstReference(
   { reference }: Subject,
   lesions: boolean,
   { compute }: JobContext,
-): ReturnType<typeof measureSegmentation> {
+): Promise<Measured> {
   try {
-    return await measureSegmentation(compute, map, reference, image, lesions)
+    return await measureSegmentation(compute, map, { reference, image, lesions })
   } catch (error) {
-    const { rows, warnings } = await measureSegmentation(compute, map, undefined, image, lesions)
-    return { rows, warnings: [...warnings, `The reference could not be compared: ${describeFailure(error).message}`] }
+    const alone = await measureSegmentation(compute, map, { image, lesions })
+    return {
+      ...alone,
+      warnings: [...alone.warnings, `The reference could not be compared: ${describeFailure(error).message}`],
+    }
   }
 }

@@ -1,18 +1,14 @@
+import { randomUUID } from 'node:crypto'
 import { dirname } from 'node:path'
 import { progressWithin } from '../../core/progress.ts'
+import { sameGrid } from '../../core/volume/volume.ts'
 import { findScansIn } from '../../formats/find.ts'
 import { asLabelMap } from '../../formats/read.ts'
 import type { FoundScan, Scan, SkippedFile } from '../../formats/scan.ts'
 import { describeFailure } from '../failure.ts'
 import { filingOf, fingerprintOf, type Filing } from '../import/describe.ts'
-import {
-  foreignMaskWarnings,
-  looksLikeMask,
-  matchDicomMask,
-  matchVolumeMask,
-  type KnownSeries,
-  type Match,
-} from '../import/match-mask.ts'
+import { looksLikeMask } from '../import/is-mask.ts'
+import { matchChosen, matchDicomMask, matchVolumeMask, type KnownSeries, type Match } from '../import/match-mask.ts'
 import { stageMask, stageSeries, type StagedMask, type StagedSeries } from '../import/stage.ts'
 import { defineJob } from '../job.ts'
 import { placeLabels } from '../place-labels.ts'
@@ -27,9 +23,12 @@ interface ImportRequest {
   out: string
 }
 
-interface Imported {
+export interface Imported {
   series: StagedSeries[]
   masks: StagedMask[]
+  /** Masks that were attached, but perhaps to the wrong scan. */
+  doubtful: { path: string; seriesId: string; reason: string }[]
+  /** Scans and masks that the library had already. */
   duplicates: { path: string; seriesId: string }[]
   skipped: SkippedFile[]
 }
@@ -38,10 +37,10 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
   report({ fraction: 0, stage: 'Looking for scans' })
   const { scans, skipped } = await findScansIn(paths, progressWithin(report, 0, 0.25))
   const foldersWithDamage = new Set(skipped.filter(({ damaged }) => damaged).map(({ path }) => dirname(path)))
-  const result: Imported = { series: [], masks: [], duplicates: [], skipped }
+  const result: Imported = { series: [], masks: [], doubtful: [], duplicates: [], skipped }
   const byFingerprint = new Map(known.map((series) => [series.fingerprint, series]))
   /** The series among `paths`, new or not, as they are named and filed there. */
-  const met: KnownSeries[] = []
+  const met: (KnownSeries & { path: string })[] = []
 
   /** A bad input is listed and the rest goes on, but a library that cannot be written to ends the import. */
   async function attempt(path: string, step: () => Promise<unknown>): Promise<void> {
@@ -69,26 +68,35 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
       result.series.push(await stageSeries(out, found, scan, { ...filing, fingerprint }))
       byFingerprint.set(fingerprint, { ...result.series.at(-1)!, maskFingerprints: [] })
     }
-    met.push({ ...byFingerprint.get(fingerprint)!, ...filing })
+    met.push({ ...byFingerprint.get(fingerprint)!, ...filing, path: found.path })
     return true
   }
 
+  async function matchOf({ path, dicom, refersTo }: FoundScan, filing: Filing, scan?: Scan): Promise<Match> {
+    if (masksOnly) return matchChosen(dicom, filing, known[0])
+    const all = [...byFingerprint.values()]
+    if (refersTo) return matchDicomMask(refersTo, filing, all)
+    // A MATLAB file may hold an image and its mask.
+    const inFile = met.filter((series) => series.path === path && sameGrid(series.grid, scan!.volume))
+    return inFile.length === 1 ? { series: inFile, doubts: [] } : matchVolumeMask(scan!.volume, filing, all, met)
+  }
+
   async function takeMask(found: FoundScan, filing: Filing): Promise<void> {
-    const all = (): KnownSeries[] => [...byFingerprint.values()]
-    let match: Match = { series: known, warnings: [] }
-    let scan: Scan | undefined
-    if (!masksOnly && found.refersTo) match = await matchDicomMask(found.refersTo, filing, all())
-    else if (!masksOnly) match = matchVolumeMask((scan = await found.load()).volume, filing, all(), met)
-    else if (found.refersTo) match.warnings = foreignMaskWarnings(found.refersTo, known[0])
-    for (const { id: seriesId, grid, maskFingerprints } of match.series) {
+    const scan = masksOnly || found.refersTo ? undefined : await found.load()
+    const { series, doubts } = await matchOf(found, filing, scan)
+    const [sharedId, before] = [randomUUID(), result.masks.length]
+    for (const { id: seriesId, grid, maskFingerprints } of series) {
       const read = scan ?? (await found.load(grid))
       const { map, ...placed } = placeLabels(asLabelMap(read), grid)
-      const warnings = [...read.warnings, ...placed.warnings, ...match.warnings]
+      const warnings = [...read.warnings, ...placed.warnings, ...doubts]
       const fingerprint = fingerprintOf(map, JSON.stringify([filing.name, map.labels]))
-      if (maskFingerprints.includes(fingerprint)) result.duplicates.push({ path: found.path, seriesId })
-      else result.masks.push(await stageMask(out, map, { name: filing.name, seriesId, fingerprint, warnings }))
+      if (maskFingerprints.includes(fingerprint)) continue
+      result.masks.push(await stageMask(out, map, { name: filing.name, seriesId, sharedId, fingerprint, warnings }))
       maskFingerprints.push(fingerprint)
     }
+    const placed = { path: found.path, seriesId: series[0].id }
+    if (result.masks.length === before) result.duplicates.push(placed)
+    else if (doubts.length > 0) result.doubtful.push({ ...placed, reason: doubts.join(' ') })
   }
 
   const sourceOf = (found: FoundScan): string => found.dicom?.seriesUid ?? found.path

@@ -1,4 +1,4 @@
-import { useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Label, LabelVoxels } from '../../core/volume/labels.ts'
 import type { Voxels } from '../../core/volume/volume.ts'
 import type { Segmentation, Series } from '../../library/records.ts'
@@ -11,8 +11,13 @@ export type { Segmentation, Series, SeriesRow }
 const series = featureClient<typeof seriesFeature>('series')
 const segmentations = featureClient<typeof segmentationsFeature>('segmentations')
 
-export function useAllSeries(): UseQueryResult<SeriesRow[]> {
-  return useQuery({ queryKey: ['library', 'rows'], queryFn: () => json(series.index.$get()), structuralSharing: false })
+export function useAllSeries(enabled = true): UseQueryResult<SeriesRow[]> {
+  return useQuery({
+    queryKey: ['library', 'rows'],
+    queryFn: () => json(series.index.$get()),
+    structuralSharing: false,
+    enabled,
+  })
 }
 
 export function useSeries(id: string): UseQueryResult<Series> {
@@ -26,13 +31,22 @@ export function useStudySeries(studyId: string): UseQueryResult<Series[]> {
 
 const segmentationsKey = (seriesId: string): string[] => ['library', 'segmentations', seriesId]
 
-export function fetchSegmentations(seriesId: string): Promise<Segmentation[]> {
+function fetchSegmentations(seriesId: string): Promise<Segmentation[]> {
   return json(segmentations['of-series'][':id'].$get({ param: { id: seriesId } }))
 }
 
 /** Oldest first. */
 export function useSegmentations(seriesId: string): UseQueryResult<Segmentation[]> {
   return useQuery({ queryKey: segmentationsKey(seriesId), queryFn: () => fetchSegmentations(seriesId) })
+}
+
+const onceAllHaveCome = (lists: { data?: Segmentation[] }[]): Segmentation[] | undefined =>
+  lists.length > 0 && lists.every(({ data }) => data) ? lists.flatMap(({ data }) => data!) : undefined
+
+/** Nothing until every list has come. */
+export function useSegmentationsOf(many: readonly { id: string }[] = []): Segmentation[] | undefined {
+  const queries = many.map(({ id }) => ({ queryKey: segmentationsKey(id), queryFn: () => fetchSegmentations(id) }))
+  return useQueries({ queries, combine: onceAllHaveCome })
 }
 
 export function thumbnailUrl(seriesId: string): string {

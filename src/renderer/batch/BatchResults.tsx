@@ -118,11 +118,7 @@ function SubjectCard({ batchId, subject }: { batchId: string; subject: SubjectCa
           </Group>
         )}
         <StructureTable {...subject.figures} />
-        <Warnings
-          warnings={
-            hidden && status === 'failed' ? ["The reason is hidden, since it may name the patient's files."] : doubts
-          }
-        />
+        <Warnings warnings={doubts} />
       </Stack>
     </Paper>
   )

@@ -2,6 +2,7 @@ import { Button, Group, TextInput } from '@mantine/core'
 import type { ReactElement } from 'react'
 import type { PickRequest } from '../../service/host.ts'
 import { reporting } from '../shell/notify.ts'
+import { useIdentityHidden } from '../shell/privacy.ts'
 import { pickPath } from './path-picker.ts'
 
 interface Props {
@@ -14,6 +15,7 @@ interface Props {
 }
 
 export function PathField({ label, description, kinds, value, onChange }: Props): ReactElement {
+  const hidden = useIdentityHidden()
   async function browse(kind: PickRequest['kind']): Promise<void> {
     onChange((await reporting('Nothing could be chosen', pickPath(label, kind))) ?? value)
   }
@@ -22,6 +24,7 @@ export function PathField({ label, description, kinds, value, onChange }: Props)
       <TextInput
         {...{ label, description, value }}
         flex={1}
+        data-concealed={hidden || undefined}
         onChange={(event) => onChange(event.currentTarget.value)}
       />
       {kinds.map((kind) => (

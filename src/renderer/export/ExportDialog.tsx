@@ -8,6 +8,7 @@ import {
   type ExportFormat,
   type ExportOptions,
 } from '../../core/export-options.ts'
+import type { LabelPair } from '../../core/metrics/pairing.ts'
 import { isKnee } from '../../core/volume/label-tables.ts'
 import type exportsFeature from '../../service/features/exports.ts'
 import { featureClient, json } from '../api/client.ts'
@@ -29,20 +30,29 @@ interface Props {
   segmentation: Segmentation
   /** Starts as a report of the agreement with this one. */
   reference?: Segmentation
+  /** The user's own matching of its labels. */
+  pairs?: LabelPair[]
   opened: boolean
   onClose(): void
 }
 
-export function ExportDialog({ segmentation, reference, opened, onClose }: Props): ReactElement {
+export function ExportDialog({ opened, ...form }: Props): ReactElement {
   const picking = usePickRequest((state) => state.asking !== undefined)
   return (
-    <Modal {...{ opened, onClose }} title="Export" size="52rem" closeOnEscape={!picking} trapFocus={!picking}>
-      <ExportForm key={segmentation.id} {...{ segmentation, reference, onClose }} />
+    <Modal
+      opened={opened}
+      onClose={form.onClose}
+      title="Export"
+      size="52rem"
+      closeOnEscape={!picking}
+      trapFocus={!picking}
+    >
+      <ExportForm key={form.segmentation.id} {...form} />
     </Modal>
   )
 }
 
-function ExportForm({ segmentation, reference, onClose }: Omit<Props, 'opened'>): ReactElement {
+function ExportForm({ segmentation, reference, pairs, onClose }: Omit<Props, 'opened'>): ReactElement {
   const { data: series } = useSeries(segmentation.seriesId)
   const hidden = useIdentityHidden()
   const own = useSegmentations(segmentation.seriesId).data ?? []
@@ -75,7 +85,8 @@ function ExportForm({ segmentation, reference, onClose }: Omit<Props, 'opened'>)
   async function submit(): Promise<void> {
     const { path, exists } = await json(client.target.$post({ json: target }))
     if (exists && !takenPath) return setTaken({ path, target: JSON.stringify(target) })
-    const rest = { side, options: chosen, overwrite: exists, referenceId: compares ? referenceId : undefined }
+    const comparison = compares && { referenceId, pairs: referenceId === reference?.id ? pairs : undefined }
+    const rest = { side, options: chosen, overwrite: exists, ...comparison }
     setDone(await job.start(client.index.$post({ json: { ...target, ...rest, segmentationId: segmentation.id } })))
   }
 

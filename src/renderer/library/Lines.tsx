@@ -10,6 +10,7 @@ import {
 } from '@tabler/icons-react'
 import { memo, type ReactElement } from 'react'
 import { thumbnailUrl, type SeriesRow } from '../api/library.ts'
+import { Message } from '../shell/Message.tsx'
 import { openSeries } from '../shell/navigation.ts'
 import { patientName, seriesName, useIdentityHidden } from '../shell/privacy.ts'
 import { formatSpacing } from '../shell/units.ts'
@@ -121,7 +122,7 @@ export const SeriesLine = memo(function SeriesLine({
           {seriesName(row, hidden)}
         </Text>
         {warnings.length > 0 && (
-          <Tooltip label={warnings.join(' ')} multiline maw="24rem">
+          <Tooltip label={<Message text={warnings.join(' ')} />} multiline maw="24rem">
             <IconAlertTriangle size={15} color="var(--mantine-color-yellow-4)" role="img" aria-label="Has warnings" />
           </Tooltip>
         )}

@@ -14,7 +14,7 @@ const client = featureClient<typeof importsFeature>('imports')
 const PARALLEL_UPLOADS = 4
 
 interface ImportState {
-  /** Shown until dismissed, when something was left out. */
+  /** Shown until dismissed, when something was left out or needs a look. */
   report?: ImportReport
   upload?: { sent: number; total: number }
 }
@@ -30,7 +30,7 @@ export function summaryOf({ seriesIds, segmentations }: ImportReport): string {
 async function follow(importing: Promise<ImportReport | undefined>): Promise<ImportReport | undefined> {
   const report = await reporting('Import failed', importing)
   if (!report) return undefined
-  if (report.skipped.length + report.duplicates.length > 0) useImport.setState({ report })
+  if (report.skipped.length + report.duplicates.length + report.doubtful.length > 0) useImport.setState({ report })
   else showDone(summaryOf(report))
   const first = report.seriesIds[0] ?? [...report.segmentations, ...report.duplicates][0]?.seriesId
   if (first) revealSeries(first)

@@ -9,7 +9,12 @@ const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.incl
 export function DropTarget(): ReactElement | false {
   // Entering a child comes before leaving its parent, so the depth is zero only outside the window.
   const [depth, setDepth] = useState(0)
-  useWindowEvent('dragenter', (event) => holdsFiles(event) && setDepth((depth) => depth + 1))
+  useWindowEvent('dragenter', (event) => {
+    if (!holdsFiles(event)) return
+    // Or a drop that follows with no movement between would be refused.
+    event.preventDefault()
+    setDepth((depth) => depth + 1)
+  })
   useWindowEvent('dragleave', () => setDepth((depth) => Math.max(0, depth - 1)))
   useWindowEvent('dragover', (event) => holdsFiles(event) && event.preventDefault())
   useWindowEvent('drop', (event) => {

@@ -1,5 +1,6 @@
 import { Button, Center, Stack, Text, Title } from '@mantine/core'
 import { Component, type ReactNode } from 'react'
+import { Message } from './Message.tsx'
 
 /** Keeps a fault in one screen from blanking the window. */
 export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: unknown }> {
@@ -19,7 +20,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: 
             This screen could not be shown
           </Title>
           <Text size="sm" c="dimmed">
-            {error instanceof Error ? error.message : String(error)}
+            <Message text={error instanceof Error ? error.message : String(error)} />
           </Text>
           <Button onClick={() => this.setState({ error: undefined })}>Try again</Button>
         </Stack>

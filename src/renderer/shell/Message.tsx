@@ -1,7 +1,7 @@
 import { useSettings } from './settings.ts'
-import { withoutPaths } from './without-paths.ts'
+import { withoutNames } from './without-names.ts'
 
-/** Words from the service. Folders are often named after patients, so paths are hidden with identity. */
+/** Words from the service. Files and folders are often named after patients, so they are hidden with identity. */
 export function Message({ text }: { text: string }): string {
-  return useSettings(({ hideIdentity }) => hideIdentity) ? withoutPaths(text) : text
+  return useSettings(({ hideIdentity }) => hideIdentity) ? withoutNames(text) : text
 }

@@ -36,7 +36,12 @@ export function seriesName({ id, name, synthetic }: Named, hidden: boolean): str
   return `${contrast?.toUpperCase() ?? 'Scan'} ${id.slice(0, 4).toUpperCase()}`
 }
 
-/** Likewise an imported mask, and a copy of one. */
+/** Tells a series from all others in the library. */
+export function scanName(series: Named, hidden: boolean): string {
+  return `${patientName(series, hidden)}: ${seriesName(series, hidden)}`
+}
+
+/** As `seriesName`, for an imported mask, and a copy of one. */
 export function segmentationName(
   segmentation: Segmentation,
   series: Pick<Series, 'synthetic'>,

@@ -62,7 +62,7 @@ export const theme = createTheme({
     Tooltip: {
       defaultProps: { openDelay: 400, color: 'dark.5', fz: 'xs', events: { hover: true, focus: true, touch: false } },
     },
-    Menu: { defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false } },
+    Menu: { defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false, transitionProps: { duration: 0 } } },
     Modal: {
       defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' }, transitionProps: { duration: 0 } },
       styles: { title: { fontWeight: 600 } },

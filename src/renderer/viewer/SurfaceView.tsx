@@ -3,6 +3,7 @@ import { useElementSize } from '@mantine/hooks'
 import { lazy, Suspense, useMemo, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react'
 import { clamp } from '../../core/numbers.ts'
 import { cross, scale, type Vec3 } from '../../core/volume/vector.ts'
+import { Message } from '../shell/Message.tsx'
 import { ColourBar, OrientationLetters } from './Annotations.tsx'
 import { FITTED, type Point } from './camera.ts'
 import { boundingBall, SIDES, turned, type Orbit, type Surface } from './surface.ts'
@@ -104,7 +105,11 @@ export function SurfaceView({ title, surfaces, notice, busy, oriented, controls,
             </SurfaceCanvas>
           </Suspense>
         )}
-        {surfaces.length === 0 && <div className={classes.notice}>{notice}</div>}
+        {surfaces.length === 0 && (
+          <div className={classes.notice}>
+            <Message text={notice} />
+          </div>
+        )}
       </div>
     </ViewFrame>
   )

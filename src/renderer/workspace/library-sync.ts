@@ -1,7 +1,6 @@
 import { useDebouncedCallback } from '@mantine/hooks'
-import { useQueries } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
-import { fetchSegmentations, saveWindow, useSeries, useStudySeries, type Segmentation } from '../api/library.ts'
+import { saveWindow, useSegmentationsOf, useSeries, useStudySeries, type Segmentation } from '../api/library.ts'
 import { reporting } from '../shell/notify.ts'
 import { segmentationName, useIdentityHidden } from '../shell/privacy.ts'
 import type { GreyWindow } from '../viewer/slice-viewport.ts'
@@ -10,9 +9,11 @@ import { update, useWorkspace, workspace } from './store.ts'
 
 const WINDOW_PAUSE_MS = 400
 
-/** Nothing until every list has come. */
-const combine = (lists: { data?: Segmentation[] }[]): Segmentation[] | undefined =>
-  lists.length > 0 && lists.every(({ data }) => data) ? lists.flatMap(({ data }) => data!) : undefined
+/** A mask file that several contrasts share is listed once, as the open series' own if it is. */
+function eachOnce(segmentations: Segmentation[], seriesId: string): Segmentation[] {
+  const files = Map.groupBy(segmentations, ({ id, sharedId }) => sharedId ?? id)
+  return Array.from(files.values(), (same) => same.find((one) => one.seriesId === seriesId) ?? same[0])
+}
 
 /** Keeps the workspace's records as the library has them, and the library's window as the workspace has it. */
 export function useLibrarySync(firstShown?: string): void {
@@ -21,21 +22,19 @@ export function useLibrarySync(firstShown?: string): void {
   useEffect(() => series && update({ series }), [series])
 
   const hidden = useIdentityHidden()
-  const ids = useStudySeries(studyId).data?.map((one) => one.id) ?? []
-  const segmentations = useQueries({
-    queries: ids.map((one) => ({
-      queryKey: ['library', 'segmentations', one],
-      queryFn: () => fetchSegmentations(one),
-    })),
-    combine,
-  })
+  const segmentations = useSegmentationsOf(useStudySeries(studyId).data)
   const first = useRef(true)
   useEffect(() => {
     if (!segmentations) return
-    const named = segmentations.map((one) => ({ ...one, name: segmentationName(one, workspace().series, hidden) }))
-    adoptSegmentations(named, first.current ? firstShown : undefined)
+    const named = eachOnce(segmentations, id).map((one) => ({
+      ...one,
+      name: segmentationName(one, workspace().series, hidden),
+    }))
+    const sharedId = segmentations.find((one) => one.id === firstShown)?.sharedId
+    const asked = named.find((one) => sharedId && one.sharedId === sharedId)?.id ?? firstShown
+    adoptSegmentations(named, first.current ? asked : undefined)
     first.current = false
-  }, [segmentations, hidden, firstShown])
+  }, [segmentations, id, hidden, firstShown])
 
   const remember = useDebouncedCallback(
     (window: GreyWindow) => void reporting('The window was not saved', saveWindow(id, window)),

@@ -31,6 +31,11 @@ export function useActiveSegmentation(): Segmentation | undefined {
   return useWorkspace(activeSegmentation)
 }
 
+/** Those of the open study that the sidebar lists. */
+export function useListedSegmentations(): Segmentation[] {
+  return useWorkspace((state) => state.segmentations)
+}
+
 /** A map is loaded once, so that calling this again moves its threshold live. */
 export function showHeat(heat: Heat | undefined): void {
   update({ heat })

@@ -121,7 +121,7 @@ export async function removeSegmentation(id: string): Promise<void> {
   await deleteWithUndo([id], 'Segmentation')
 }
 
-/** One mask file lands on every series of its grid, so a name alone does not tell them apart. */
+/** Names are unique only within a series. */
 export function nameInStudy({ name, seriesId }: Segmentation): string {
   return seriesId === workspace().series.id ? name : `${name} (other series)`
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { Hono } from 'hono'
 import { z } from 'zod'
 import { InputError } from '../../core/errors.ts'
+import { withSharers } from '../../library/segmentations.ts'
 import { defineFeature, validJson } from '../feature.ts'
 
 const UNDO_MS = 30_000
@@ -16,7 +17,7 @@ export default defineFeature(({ library }) => {
   return new Hono()
     .post('/', validJson(z.object({ ids: z.array(z.string()) })), async (c) => {
       const deletionId = randomUUID()
-      const { ids } = c.req.valid('json')
+      const ids = c.req.valid('json').ids.flatMap((id) => withSharers(library, id))
       await library.setDeleted(ids, true)
       pending.set(deletionId, ids)
       // What cannot be erased now stays marked, and is erased at the next start.

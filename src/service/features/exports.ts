@@ -8,6 +8,7 @@ import { readDicomHeaders } from '../../library/series.ts'
 import type exportJob from '../../native-worker/jobs/export.ts'
 import { destinationPath } from '../deliver.ts'
 import { defineFeature, validJson } from '../feature.ts'
+import { pairsSchema } from '../label-pairs.ts'
 import { inAppTerms } from '../wording.ts'
 
 const targetSchema = z.object({ format: exportFormatSchema, folder: z.string().min(1), name: nameSchema })
@@ -15,6 +16,7 @@ const requestSchema = targetSchema.extend({
   segmentationId: z.string(),
   /** A segmentation to compare with, in a report or table. */
   referenceId: z.string().optional(),
+  pairs: pairsSchema.optional(),
   side: labelInfoSchema.shape.side,
   options: exportOptionsSchema.partial().optional(),
   overwrite: z.boolean().optional(),
@@ -30,7 +32,7 @@ export default defineFeature(({ library, jobs }) => {
       return c.json({ path, exists: existsSync(path) })
     })
     .post('/', validJson(requestSchema), async (c) => {
-      const { segmentationId, referenceId, side, format, options, overwrite } = c.req.valid('json')
+      const { segmentationId, referenceId, pairs, side, format, options, overwrite } = c.req.valid('json')
       const out = await pathOf(c.req.valid('json'))
       const segmentation = library.get('segmentation', segmentationId)
       const series = library.get('series', segmentation.seriesId)
@@ -44,6 +46,7 @@ export default defineFeature(({ library, jobs }) => {
           facts: { dicom, modality, warnings, invertedDisplay, lossy },
           run: segmentation.run ?? segmentation.sourceRun,
           reference: referenceId ? await job.labels(referenceId) : undefined,
+          pairs,
           info: side && { side },
           format,
           options,

@@ -91,7 +91,13 @@ export default defineFeature(({ library, jobs }) => {
         })
         const ticket = jobs.start(FILES, async (job): Promise<ImportReport> => {
           const report = await importPaths(library, job, [folder])
-          return { ...report, duplicates: report.duplicates.map(asDropped), skipped: report.skipped.map(asDropped) }
+          const { doubtful, duplicates, skipped } = report
+          return {
+            ...report,
+            doubtful: doubtful.map(asDropped),
+            duplicates: duplicates.map(asDropped),
+            skipped: skipped.map(asDropped),
+          }
         })
         return c.json(ticket)
       })

@@ -3,7 +3,9 @@ import { Hono } from 'hono'
 import { z } from 'zod'
 import { kneeParameters } from '../../core/knee/parameters.ts'
 import { KNEE_LABELS } from '../../core/volume/label-tables.ts'
+import { quoted } from '../../formats/file-name.ts'
 import { nameSchema } from '../../library/records.ts'
+import { withSharers } from '../../library/segmentations.ts'
 import type measureKnee from '../../native-worker/jobs/measure-knee.ts'
 import type segmentKnee from '../../native-worker/jobs/segment-knee.ts'
 import type trainKnee from '../../native-worker/jobs/train-knee.ts'
@@ -66,6 +68,7 @@ export default defineFeature(({ library, jobs }) =>
             .list('segmentation', series.id)
             .filter(({ labels }) => KNEE_LABELS.every(({ value }) => labels.some((label) => label.value === value)))
             .filter(({ origin, reviewed }) => reviewed || origin !== 'automatic')
+            .filter(({ id }) => withSharers(library, id).every((other) => id <= other))
             .map((segmentation) => ({ series, segmentation })),
         ),
       ),
@@ -73,7 +76,10 @@ export default defineFeature(({ library, jobs }) =>
     .post('/train', validJson(trainSchema), (c) => {
       const { name, segmentationIds, paths } = c.req.valid('json')
       const ticket = jobs.start({ title: 'Knee training' }, async (job) => {
-        const cases = paths.map((path) => ({ name: join(basename(dirname(path)), basename(path)), labels: { path } }))
+        const cases = paths.map((path) => ({
+          name: quoted(join(basename(dirname(path)), basename(path))),
+          labels: { path },
+        }))
         for (const [index, id] of segmentationIds.entries()) {
           cases.push({ name: `Library case ${index + 1}`, labels: await job.labels(id) })
         }

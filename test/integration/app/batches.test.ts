@@ -1,9 +1,11 @@
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { killSolvers } from '../../../scripts/served.ts'
+import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
 import { writeCohort } from '../../support/cohort.ts'
 import { scratchFolder } from '../../support/files.ts'
+import { saved } from '../../support/scans.ts'
 import { serve } from '../../support/service.ts'
 
 test(
@@ -32,3 +34,34 @@ test(
     expect(readFileSync(join(out, 'results.csv'), 'utf8')).toMatch(/^s4,done,.*White matter/m)
   },
 )
+
+/** Runs a brain batch to its end, and resolves to its subjects and its address. */
+async function finished(api, cohort) {
+  const { id, jobId } = await api.post('batches', {
+    workflow: 'brain',
+    out: scratchFolder(),
+    parameters: {},
+    ...cohort,
+  })
+  await api.until(jobId)
+  return { ...(await api.get(`batches/${id}/summary`)), route: `batches/${id}` }
+}
+
+test('a subject that takes too long is given up, and the batch goes on', async () => {
+  const { api } = await serve()
+  const { subjects } = await finished(api, { input: await writeCohort(scratchFolder(), 2), limitMinutes: 0.0001 })
+  expect(subjects).toMatchObject(Array(3).fill({ status: 'failed', doubts: ['It took more than 0.0001 minutes.'] }))
+})
+
+test('a BIDS tree is compared with a derivative, which Review brings along', async () => {
+  const { api } = await serve()
+  const input = scratchFolder()
+  const { images, labels } = syntheticHead([3, 3, 3], ['t1'])
+  writeFileSync(join(input, 'dataset_description.json'), '{}')
+  await saved(join(input, 'sub-01/anat/sub-01_T1w.nii.gz'), images.t1)
+  await saved(join(input, 'derivatives/manual/sub-01/anat/sub-01_dseg.nii.gz'), labels)
+  const { subjects, route } = await finished(api, { input, references: join(input, 'derivatives/manual') })
+  expect(subjects[0].figures.headings).toContain('Dice')
+  const { seriesId } = await api.run(`${route}/subjects/${subjects[0].key}/import`)
+  expect(await api.get(`segmentations/of-series/${seriesId}`)).toMatchObject([{ name: 'sub-01_dseg' }, {}])
+})

@@ -12,8 +12,9 @@ async function attachments(api, scans, masks, firstSeed) {
   const folder = scratchFolder()
   for (const [index, name] of scans.entries()) await saved(join(folder, `${name}.nii`), ballImage(firstSeed + index))
   for (const name of masks) await saved(join(folder, `${name}.nii`), ballMask())
-  const { seriesIds, skipped } = await api.run('imports', { paths: [folder] })
+  const { seriesIds, skipped, doubtful } = await api.run('imports', { paths: [folder] })
   const pairs = skipped.map(({ path }) => `${basename(path, '.nii')} left out`)
+  pairs.push(...doubtful.map(({ path }) => `${basename(path, '.nii')} doubted`))
   for (const id of seriesIds) {
     const { name } = await api.get(`series/${id}`)
     for (const mask of await api.get(`segmentations/of-series/${id}`)) pairs.push(`${mask.name} on ${name}`)
@@ -21,13 +22,20 @@ async function attachments(api, scans, masks, firstSeed) {
   return pairs.sort()
 }
 
-test('a label volume goes to the scans that its name points at, and never to a guess', async () => {
+test('a label volume goes to the scans that its name points at, and a guess is never silent', async () => {
   const { api } = await serve()
   const cases = [
     [['t1', 'flair'], ['labels'], ['labels on flair', 'labels on t1']],
-    [['t1_mprage', 't2_tse'], ['mask'], ['mask on t1_mprage', 'mask on t2_tse']],
+    [['t1_mprage', 't2_tse'], ['mask'], ['mask doubted', 'mask on t1_mprage', 'mask on t2_tse']],
     [['t1_smith', 't1_jones'], ['mask'], ['mask left out']],
-    [['anything'], ['rater'], ['rater on anything']],
+    [['anything'], ['rater'], ['rater doubted', 'rater on anything']],
+    [['anything'], ['labels'], ['labels on anything']],
+    [['jones'], ['smith_mask'], ['smith_mask doubted', 'smith_mask on jones']],
+    [['t1_smith', 't2_jones'], ['smith_and_jones_mask'], ['smith_and_jones_mask left out']],
+    [['t1_smith', 't1_jones', 't2_jones'], ['mask'], ['mask left out']],
+    [['t1', 'jones_t1'], ['smith_seg'], ['smith_seg doubted', 'smith_seg on t1']],
+    [['smith/scan'], ['jones/scan_mask'], ['scan_mask doubted', 'scan_mask on scan']],
+    [['smith/t1'], ['jones/labels'], ['labels doubted', 'labels on t1']],
     [
       ['case1_t1', 'case2_t1', 'case12_t1'],
       ['case2_seg', 'case12_seg'],
@@ -46,6 +54,37 @@ test('a label volume goes to the scans that its name points at, and never to a g
   for (const [index, [scans, masks, expected]] of cases.entries()) {
     expect(await attachments(api, scans, masks, 10 * index)).toEqual(expected)
   }
+})
+
+test('in a folder that is used for one patient after another, a mask goes to no earlier scan silently', async () => {
+  const { api } = await serve()
+  const folder = scratchFolder()
+  const bring = async (...files) => {
+    const paths = await Promise.all(files.map(([name, volume]) => saved(join(folder, name), volume)))
+    return api.run('imports', { paths })
+  }
+  const [first] = (await bring(['t1.nii', ballImage(1)])).seriesIds
+  expect((await bring(['labels.nii', ballMask(8)])).doubtful).toMatchObject([{ seriesId: first }])
+  const second = await bring(['t1.nii', ballImage(2)], ['labels.nii', ballMask(9)])
+  expect(second).toMatchObject({ doubtful: [], segmentations: [{ seriesId: second.seriesIds[0] }] })
+  expect(await api.get(`segmentations/of-series/${first}`)).toHaveLength(1)
+  expect((await bring(['labels.nii', ballMask(10)])).skipped[0].reason).toMatch('do not tell')
+})
+
+test('a mask of several contrasts is counted, renamed and deleted as one, and outlives any of them', async () => {
+  const { api } = await serve()
+  const folder = scratchFolder()
+  for (const [seed, name] of ['t1', 't2', 'pd'].entries()) await saved(join(folder, `${name}.nii`), ballImage(seed))
+  await saved(join(folder, 'labels.nii'), ballMask())
+  const { seriesIds, segmentations } = await api.run('imports', { paths: [folder] })
+  const on = async (id) => api.get(`segmentations/of-series/${id}`)
+  expect(segmentations).toHaveLength(1)
+  await api.patch(`segmentations/${segmentations[0].id}`, { name: 'Manual', reviewed: true })
+  await api.post('deletions', { ids: [segmentations[0].seriesId] })
+  const [a, b] = seriesIds.filter((id) => id !== segmentations[0].seriesId)
+  expect([...(await on(a)), ...(await on(b))]).toMatchObject(Array(2).fill({ name: 'Manual', reviewed: true }))
+  await api.post('deletions', { ids: [(await on(a))[0].id] })
+  expect(await on(b)).toEqual([])
 })
 
 test('a second import skips what is there, lists what is unreadable, and changes no source file', async () => {
@@ -94,7 +133,7 @@ test.for([
   expect((await api.bytes(`segmentations/${segmentations[0].id}/voxels`)).some(Boolean)).toBe(true)
 })
 
-test('a DICOM series keeps its headers, so that its exported SEG comes back voxel for voxel', async () => {
+test('a DICOM series keeps its headers, so that its exported SEG comes back voxel for voxel, and to no other patient', async () => {
   const { api } = await serve()
   const paths = [writeImages(scratchFolder(), imagesOf(ballImage()))]
   const [seriesId] = (await api.run('imports', { paths })).seriesIds
@@ -113,6 +152,13 @@ test('a DICOM series keeps its headers, so that its exported SEG comes back voxe
   const [back] = (await api.run('imports', { paths: [path] })).segmentations
   expect(back.seriesId).toBe(seriesId)
   expect(await api.bytes(`segmentations/${back.id}/voxels`)).toEqual(await api.bytes(`segmentations/${id}/voxels`))
+
+  const stranger = { PatientID: 'other', StudyInstanceUID: '2.25.77', FrameOfReferenceUID: '2.25.78' }
+  const other = await api.run('imports', { paths: [writeImages(scratchFolder(), imagesOf(ballImage(), stranger))] })
+  const byHand = await api.run('imports', { paths: [path], ontoSeriesId: other.seriesIds[0] })
+  expect(byHand).toMatchObject({ segmentations: [], skipped: [{ reason: expect.stringMatching('another patient') }] })
+  await api.post('deletions', { ids: [seriesId] })
+  expect((await api.run('imports', { paths: [path] })).doubtful[0].reason).toMatch('another patient')
 })
 
 test('a gap is kept with its series, and stops a segmentation that has no consent', async () => {
@@ -140,4 +186,12 @@ test('a series remembers that its last slice was unreadable, and that it was com
   const { warnings, lossy } = await api.get(`series/${seriesIds[0]}`)
   expect(warnings).toContainEqual(expect.stringMatching('may be incomplete'))
   expect(lossy).toBe(true)
+})
+
+test('the mask in a MATLAB file goes to the image in that file', async (context) => {
+  const { api } = await serve()
+  const { seriesIds, segmentations, doubtful } = await api.run('imports', {
+    paths: [sharedData(context, 'brain/cs736')],
+  })
+  expect([segmentations.map(({ seriesId }) => seriesId), doubtful]).toEqual([seriesIds, []])
 })

@@ -11,6 +11,11 @@ test('two people in one folder are two cases, each with their own channels', () 
   ])
 })
 
+test("a channel that one person lacks is not taken from another's", () => {
+  const study = named('case1_t1', 'case1_flair', 'case2_flair')
+  expect(guessChannels(['flair', 't1'], study[2], study)).toEqual(['case2_flair', undefined])
+})
+
 test('pictures with no contrast in their names are a case each', () => {
   expect(casesOfStudy('image', named('001', '002'))).toHaveLength(2)
 })

@@ -9,7 +9,7 @@ import { JobProgress } from '../../controls/JobProgress.tsx'
 import { pickPaths } from '../../controls/path-picker.ts'
 import { Warnings } from '../../controls/Warnings.tsx'
 import { reporting } from '../../shell/notify.ts'
-import { patientName, segmentationName, seriesName, useIdentityHidden } from '../../shell/privacy.ts'
+import { scanName, segmentationName, useIdentityHidden } from '../../shell/privacy.ts'
 import { editsSaved } from '../../workspace/panel.ts'
 import { kneeClient } from './client.ts'
 
@@ -62,11 +62,7 @@ export function Training({ onTrained, onClose }: { onTrained(modelId: string): v
               key={segmentation.id}
               value={segmentation.id}
               py={2}
-              label={[
-                patientName(series, hidden),
-                seriesName(series, hidden),
-                segmentationName(segmentation, series, hidden),
-              ].join(' · ')}
+              label={[scanName(series, hidden), segmentationName(segmentation, series, hidden)].join(' · ')}
             />
           ))}
         </ScrollArea.Autosize>

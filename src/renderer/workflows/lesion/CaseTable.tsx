@@ -1,7 +1,7 @@
 import { Checkbox, Table, Text, TextInput } from '@mantine/core'
 import { IconSearch } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
-import { patientName, seriesName, useIdentityHidden } from '../../shell/privacy.ts'
+import { scanName, useIdentityHidden } from '../../shell/privacy.ts'
 import { casesOfStudy } from './choices.ts'
 import { SegmentationSelect, SeriesSelect, type ListedSeries } from './Selects.tsx'
 import type { CaseChoices, TrainingCase } from './training-cases.ts'
@@ -15,16 +15,13 @@ interface Props {
   onChange(choices: Record<string, CaseChoices>): void
 }
 
-export const caseName = (series: ListedSeries, hidden: boolean): string =>
-  `${patientName(series, hidden)}: ${seriesName(series, hidden)}`
-
 export function CaseTable({ candidates, names, choices, cases, onChange }: Props): ReactElement {
   const hidden = useIdentityHidden()
   const [filter, setFilter] = useState('')
   const studies = [...Map.groupBy(candidates, ({ studyId }) => studyId).values()]
   const offered = new Set(studies.flatMap((study) => casesOfStudy(names[0] ?? '', study)))
   const matches = (series: ListedSeries): boolean =>
-    caseName(series, hidden).toLowerCase().includes(filter.trim().toLowerCase())
+    scanName(series, hidden).toLowerCase().includes(filter.trim().toLowerCase())
   // A ticked case is trained on, so it never leaves the list.
   const listed = candidates.filter((series) => series.id in choices || (offered.has(series) && matches(series)))
   const all = listed.length > 0 && listed.every(({ id }) => id in choices)
@@ -67,7 +64,7 @@ export function CaseTable({ candidates, names, choices, cases, onChange }: Props
                 <Table.Tr key={id} h="2.5rem">
                   <Table.Td>
                     <Checkbox
-                      label={`${chosen ? `${cases.indexOf(chosen) + 1}. ` : ''}${caseName(series, hidden)}`}
+                      label={`${chosen ? `${cases.indexOf(chosen) + 1}. ` : ''}${scanName(series, hidden)}`}
                       checked={id in choices}
                       onChange={() => toggle(id)}
                     />

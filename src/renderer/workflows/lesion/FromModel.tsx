@@ -1,33 +1,25 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core'
-import { useState, type ReactElement, type ReactNode } from 'react'
+import { useState, type ReactElement } from 'react'
 import type { ModelSummary } from '../../../core/lesion/model.ts'
 import { LESION_JOBS, lesionParameters, type LesionParameters } from '../../../core/lesion/parameters.ts'
 import { useJob } from '../../api/jobs.ts'
-import { useStudySeries, type Series } from '../../api/library.ts'
+import { useStudySeries } from '../../api/library.ts'
 import type { Model } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
 import { lengthUnit, selectSegmentation } from '../../workspace/panel.ts'
 import { guessChannels } from './choices.ts'
-import { client, type ScanOptions } from './client.ts'
+import { client, type ScanProps } from './client.ts'
 import { ModelReport } from './ModelReport.tsx'
 import { SeriesSelect } from './Selects.tsx'
 import { TrainingDialog } from './TrainingDialog.tsx'
-
-interface Props {
-  series: Series
-  options: ScanOptions
-  scanFields: ReactNode
-  /** Slices are missing, and the user has not agreed to go on. */
-  blocked: boolean
-}
 
 export function FromModel({
   model,
   onModel,
   ...props
-}: Props & { model?: Model; onModel(id: string | null): void }): ReactElement {
+}: ScanProps & { model?: Model; onModel(id: string | null): void }): ReactElement {
   const [dialog, setDialog] = useState<'training' | 'report'>()
   const training = useJob({ title: LESION_JOBS.train })
   const close = (): void => setDialog(undefined)
@@ -61,7 +53,7 @@ export function FromModel({
   )
 }
 
-function Applying({ model, series, options, scanFields, blocked }: Props & { model: Model }): ReactElement {
+function Applying({ model, series, options, scanFields, blocked }: ScanProps & { model: Model }): ReactElement {
   const names = (model.summary as ModelSummary).channels.map(({ name }) => name)
   const study = useStudySeries(series.studyId).data ?? [series]
   const [picked, setPicked] = useState<Record<string, string | undefined>>({})

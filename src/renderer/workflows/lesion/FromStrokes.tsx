@@ -1,9 +1,10 @@
 import { Button, ColorSwatch, Group, Loader, MultiSelect, Stack, Text } from '@mantine/core'
-import { useEffect, useState, type ReactElement, type ReactNode } from 'react'
+import { useEffect, useState, type ReactElement } from 'react'
 import { LESION_JOBS, MAX_CHANNELS, STROKE_LABELS } from '../../../core/lesion/parameters.ts'
 import { useJob } from '../../api/jobs.ts'
 import { useSegmentations, useStudySeries, type Segmentation, type Series } from '../../api/library.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
+import { Message } from '../../shell/Message.tsx'
 import { reporting } from '../../shell/notify.ts'
 import { seriesName, useIdentityHidden } from '../../shell/privacy.ts'
 import {
@@ -16,20 +17,12 @@ import {
   useActiveSegmentation,
 } from '../../workspace/panel.ts'
 import { holdsStrokes } from './choices.ts'
-import { client, type ScanOptions } from './client.ts'
+import { client, type ScanProps } from './client.ts'
 import { useStrokePreview, type StrokesRequest } from './stroke-preview.ts'
 import { ThresholdSlider } from './ThresholdSlider.tsx'
 
-interface Props {
-  series: Series
-  options: ScanOptions
-  scanFields: ReactNode
-  /** Slices are missing, and the user has not agreed to go on. */
-  blocked: boolean
-}
-
 /** The prediction follows the strokes for as long as they are the selected segmentation. */
-export function FromStrokes({ series, options, scanFields, blocked }: Props): ReactElement {
+export function FromStrokes({ series, options, scanFields, blocked }: ScanProps): ReactElement {
   const hidden = useIdentityHidden()
   const others = (useStudySeries(series.studyId).data ?? []).filter(({ id }) => id !== series.id)
   const earlier = useSegmentations(series.id).data?.findLast(holdsStrokes)
@@ -116,7 +109,7 @@ function Painting({
       </Group>
       <Group gap="xs" wrap="nowrap" align="flex-start" mih="2.2rem">
         <Text size="xs" flex={1} c={error ? 'red.4' : 'dimmed'} role="status">
-          {error ??
+          {(error && <Message text={error} />) ??
             (voxels
               ? `${formatVolume(series, countAbove(voxels, threshold))} predicted. Add strokes where it is wrong.`
               : 'Paint a little lesion and a little background.')}

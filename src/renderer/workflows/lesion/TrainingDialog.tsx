@@ -8,17 +8,17 @@ import {
   type TrainingParameters,
 } from '../../../core/lesion/parameters.ts'
 import type { JobHandle } from '../../api/jobs.ts'
-import { useAllSeries, type Series } from '../../api/library.ts'
+import { useAllSeries, useSegmentationsOf, type Series } from '../../api/library.ts'
 import { useModels } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
 import { Warnings } from '../../controls/Warnings.tsx'
 import { reporting } from '../../shell/notify.ts'
-import { useIdentityHidden } from '../../shell/privacy.ts'
+import { scanName, useIdentityHidden } from '../../shell/privacy.ts'
 import { editsSaved } from '../../workspace/panel.ts'
-import { caseName, CaseTable } from './CaseTable.tsx'
+import { CaseTable } from './CaseTable.tsx'
 import { contrastOf } from './choices.ts'
-import { client, useSegmentationsOf } from './client.ts'
+import { client } from './client.ts'
 import { ModelReport } from './ModelReport.tsx'
 import { isComplete, resolveCase, type CaseChoices } from './training-cases.ts'
 
@@ -41,10 +41,11 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
 
   const candidates = library.filter(({ segmentations }) => segmentations.total > 0)
   const ticked = candidates.filter(({ id }) => id in choices)
-  const lists = useSegmentationsOf(ticked)
-  const cases = ticked.map((own, index) => {
+  const drawn = useSegmentationsOf(ticked) ?? []
+  const cases = ticked.map((own) => {
     const study = library.filter(({ studyId }) => studyId === own.studyId)
-    return resolveCase({ series: own, study, segmentations: lists[index] }, names, choices[own.id])
+    const segmentations = drawn.filter(({ seriesId }) => seriesId === own.id)
+    return resolveCase({ series: own, study, segmentations }, names, choices[own.id])
   })
   const namesError = names.map((channel) => channelNameSchema.safeParse(channel).error?.issues[0].message).find(Boolean)
   const ready =
@@ -65,7 +66,7 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
     const result = await job.start(client.train.$post({ json: { name, cases: chosen, parameters } }))
     if (!result) return
     onTrained(result.modelId)
-    setOutcome({ ...result, caseNames: ticked.map((own) => caseName(own, hidden)) })
+    setOutcome({ ...result, caseNames: ticked.map((own) => scanName(own, hidden)) })
   }
 
   if (outcome) {

@@ -1,7 +1,7 @@
 import { BACKGROUND_STROKE, STROKE_LABELS } from '../../../core/lesion/parameters.ts'
 import type { Segmentation, Series } from '../../api/library.ts'
 
-type Named = Pick<Series, 'id' | 'name' | 'modality'>
+type Named = Pick<Series, 'id' | 'name' | 'modality' | 'dicom'>
 
 const CONTRASTS = ['flair', 'dwi', 'adc', 't1ce', 't1', 't2', 'pd', 'ct']
 
@@ -27,7 +27,7 @@ function mayBe(channel: string, series: Named): boolean {
 
 /**
  * The series of each channel. A folder of files is one study, though it may hold several people, so `case2_flair`
- * takes `case2_t1` before any other T1.
+ * takes `case2_t1`, and no other T1 where the folder has several of one contrast.
  */
 export function guessChannels(
   names: readonly string[],
@@ -38,7 +38,10 @@ export function guessChannels(
     wordsOf(name)
       .filter((word) => ![...names, ...CONTRASTS].some((channel) => mentions(word, channel)))
       .join()
-  const candidates = [series, ...study.filter((other) => stemOf(other) === stemOf(series)), ...study]
+  const severalPeople =
+    !series.dicom && names.some((name) => new Set(study.filter((one) => isChannel(name, one)).map(stemOf)).size > 1)
+  const namesakes = study.filter((other) => stemOf(other) === stemOf(series))
+  const candidates = [series, ...namesakes, ...(severalPeople ? [] : study)]
   const guesses = names.map((name) => candidates.find((candidate) => isChannel(name, candidate))?.id)
   if (!guesses[0] && !guesses.includes(series.id) && mayBe(names[0], series)) guesses[0] = series.id
   return guesses

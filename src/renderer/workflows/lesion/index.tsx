@@ -2,12 +2,11 @@ import { SegmentedControl, Stack } from '@mantine/core'
 import { IconFocus2 } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
 import type { ModelSummary } from '../../../core/lesion/model.ts'
-import { useStudySeries, type Series } from '../../api/library.ts'
+import { useSegmentations, type Series } from '../../api/library.ts'
 import { useModels } from '../../api/models.ts'
-import { useActiveSegmentation, useOpenSeries, type Workflow } from '../../workspace/panel.ts'
+import { useActiveSegmentation, useListedSegmentations, useOpenSeries, type Workflow } from '../../workspace/panel.ts'
 import { useGapConsent } from '../../workspace/use-gap-consent.tsx'
 import { contrastOf, holdsStrokes, isRegion } from './choices.ts'
-import { useSegmentationsOf } from './client.ts'
 import { FromModel } from './FromModel.tsx'
 import { FromStrokes } from './FromStrokes.tsx'
 import { Result } from './Result.tsx'
@@ -25,15 +24,12 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
   const { data: models = [] } = useModels('lesion')
   const model = models.find(({ id }) => id === chosenModel) ?? models.at(-1)
   const { acceptGaps, blocked, field } = useGapConsent({ channels: true })
-  const ofStudy = useSegmentationsOf(useStudySeries(series.studyId).data ?? []).flat()
-  const ownNames = new Set(ofStudy.flatMap(({ seriesId, name }) => (seriesId === series.id ? name : [])))
-  const segmentations = ofStudy.filter(
-    (mask) => !holdsStrokes(mask) && (mask.seriesId === series.id || !ownNames.has(mask.name)),
-  )
+  const segmentations = useListedSegmentations().filter((one) => !holdsStrokes(one))
+  const own = useSegmentations(series.id).data ?? []
   const active = useActiveSegmentation()
-  // A model that learnt within masks finds false lesions outside one.
+  // A model that learnt within masks finds false lesions outside one. Another series' may be another person's.
   const wantsMask = way === 'model' && chosenMask === undefined && (model?.summary as ModelSummary | undefined)?.masked
-  const mask = wantsMask ? segmentations.findLast(isRegion) : segmentations.find(({ id }) => id === chosenMask)
+  const mask = wantsMask ? own.findLast(isRegion) : segmentations.find(({ id }) => id === chosenMask)
   const options = { maskId: mask?.id, acceptGaps }
   const scanFields = (
     <>

@@ -21,13 +21,13 @@ export function ComparisonBar(sides: Sides): ReactNode {
   const planes = useWorkspace((state) => state.planes)
   const plane = useWorkspace((state) => state.plane)
   const segmentations = useWorkspace((state) => state.segmentations)
-  const rematched = useWorkspace((state) => state.comparison?.pairs !== undefined)
+  const pairs = useWorkspace((state) => state.comparison?.pairs)
   const [reportOpened, report] = useDisclosure()
   const swap = (): void =>
     changeComparison({
       reference: test.id,
       test: reference.id,
-      pairs: useWorkspace.getState().comparison?.pairs?.map((pair) => ({ reference: pair.test, test: pair.reference })),
+      pairs: pairs?.map((pair) => ({ reference: pair.test, test: pair.reference })),
     })
   const choice = (side: Side): ReactNode => (
     <NativeSelect
@@ -66,13 +66,11 @@ export function ComparisonBar(sides: Sides): ReactNode {
         ml="auto"
         flex="none"
         variant="default"
-        disabled={rematched}
-        title={rematched ? 'A report pairs labels by name and number only' : undefined}
         onClick={() => reporting('The segmentation is not saved', editsSaved().then(report.open))}
       >
         Report…
       </Button>
-      <ExportDialog segmentation={test} reference={reference} opened={reportOpened} onClose={report.close} />
+      <ExportDialog segmentation={test} {...{ reference, pairs }} opened={reportOpened} onClose={report.close} />
       <Button
         variant="default"
         aria-label="Close the comparison"

@@ -2,6 +2,7 @@ import { Alert, Center, ColorSwatch, Group, Loader, Table, Text, Tooltip, Unstyl
 import type { ReactNode } from 'react'
 import type { LabelPair } from '../../../core/metrics/pairing.ts'
 import { Warnings } from '../../controls/Warnings.tsx'
+import { Message } from '../../shell/Message.tsx'
 import type { SavedQuery } from '../editing/use-saved-query.ts'
 import type { Figures } from '../requests.ts'
 import classes from './comparison.module.css'
@@ -17,7 +18,7 @@ export function FiguresTable({
   if (error)
     return (
       <Alert color="red" radius={0} title="These two cannot be compared">
-        {error.message}
+        <Message text={error.message} />
       </Alert>
     )
   if (!data) {

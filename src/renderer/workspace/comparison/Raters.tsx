@@ -6,6 +6,7 @@ import type { LabelAgreement } from '../../../core/metrics/consensus.ts'
 import { changing } from '../../api/client.ts'
 import type { Segmentation } from '../../api/library.ts'
 import { Warnings } from '../../controls/Warnings.tsx'
+import { Message } from '../../shell/Message.tsx'
 import { editsSaved } from '../editing/label-document.ts'
 import { useSavedQuery } from '../editing/use-saved-query.ts'
 import { requestConsensus } from '../requests.ts'
@@ -69,7 +70,11 @@ function Agreement({
         </Group>
       </Checkbox.Group>
       {ids.length === 0 && <Text size="xs">Choose at least three.</Text>}
-      {failure && <Alert color="red">{failure.message}</Alert>}
+      {failure && (
+        <Alert color="red">
+          <Message text={failure.message} />
+        </Alert>
+      )}
       {updating && <Loader size="sm" color="gray" mx="auto" my="xl" role="status" aria-label="Finding the consensus" />}
       {data && label && (
         <>

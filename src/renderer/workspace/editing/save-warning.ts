@@ -1,4 +1,6 @@
 import { notifications } from '@mantine/notifications'
+import { createElement } from 'react'
+import { Message } from '../../shell/Message.tsx'
 import { useUnsaved } from './label-document.ts'
 
 const ID = 'unsaved-edits'
@@ -11,7 +13,9 @@ useUnsaved.subscribe(({ documents }) => {
     id: ID,
     color: 'red',
     title: 'Your latest edits are not saved',
-    message: `${failure.replace(/\.$/, '')}. Lamina keeps them and goes on trying: leave this window open.`,
+    message: createElement(Message, {
+      text: `${failure.replace(/\.$/, '')}.\nLamina keeps them and goes on trying: leave this window open.`,
+    }),
     autoClose: false,
     withCloseButton: false,
   })
