@@ -26,7 +26,7 @@ createRoot(document.querySelector('#root')!).render(
   >
     <QueryClientProvider client={queryClient}>
       <App />
-      <Notifications position="bottom-left" limit={4} />
+      <Notifications position="bottom-left" limit={4} mb="1.25rem" />
     </QueryClientProvider>
   </MantineProvider>,
 )

@@ -87,7 +87,7 @@ test('a model is trained on library cases, moved, applied, and thresholded again
   await expect(dialog.getByRole('checkbox', { name: /flair$/ })).toHaveCount(1)
   await dialog.getByRole('searchbox').clear()
   await dialog.getByLabel('All cases').check()
-  await dialog.getByRole('switch', { name: 'Cross-validate' }).check()
+  await expect(dialog.getByRole('switch', { name: 'Cross-validate' })).toBeChecked()
   await app.expectAccessible()
   await button(page, 'Train on 3 cases').click()
   await expect(dialog.getByText(/^Cross-validated Dice: (0\.[89]|1)/)).toBeVisible({ timeout: 60_000 })
@@ -111,10 +111,14 @@ test('a model is trained on library cases, moved, applied, and thresholded again
   const first = await latest(app, seriesId)
   expect(diceOf(first.voxels, truth.labels.voxels)).toBeGreaterThan(0.85)
 
+  await page.mouse.move(0, 0)
+  const { positionLps } = first.run.details.lesions[0]
+  await expect(page.getByTestId('readout')).toContainText(positionLps.map((mm) => mm.toFixed(1)).join(', '))
   await button(page, 'Go to lesion 2').click()
   await page.mouse.move(0, 0)
   const [i, j, k] = (await page.getByText(/^Voxel \d/).textContent()).match(/\d+/g).map((text) => text - 1)
   expect(truth.labels.voxels[i + 57 * (j + 49 * k)]).toBe(1)
+  await expect(panel.getByRole('cell').last()).toHaveText(String(k + 1))
   expect(Math.hypot(i - 28, j - 24)).toBeGreaterThan(10)
 
   await panel.getByRole('slider', { name: 'Threshold' }).press('Home')
@@ -123,4 +127,9 @@ test('a model is trained on library cases, moved, applied, and thresholded again
   await button(page, 'Segment at this threshold').click()
   await expect.poll(async () => (await latest(app, seriesId)).run.details.threshold).toBe(0.05)
   expect((await latest(app, seriesId)).run.volumes[0].voxels).toBeGreaterThan(first.run.volumes[0].voxels)
+
+  await button(page, 'Library').click()
+  await button(page, 'Open').click()
+  await page.getByRole('tab', { name: 'Lesion' }).click()
+  await expect(button(page, 'Find lesions')).toBeVisible()
 })

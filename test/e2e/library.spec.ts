@@ -5,8 +5,8 @@ import { readLabelMap } from '../../src/formats/read.ts'
 import { imagesOf, writeImages } from '../support/dicom.ts'
 import { ballImage, ballMask, saved } from '../support/scans.ts'
 import { expect, test } from './support/app.ts'
+import { button } from './support/workspace.ts'
 
-const button = (page, name) => page.getByRole('button', { name, exact: true })
 const lines = (page) => page.getByRole('row')
 
 /** A patient per name, each with a scan and a mask. */

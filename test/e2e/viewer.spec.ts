@@ -140,7 +140,7 @@ test('crosshairs, ruler, scale bar, zoom and pan agree on the millimetre, and th
   const axial = stage(page, 'Axial')
   const block = await shown(axial, white)
   await page.mouse.click(block.left + 3, block.top + 3)
-  await expect(page.getByTestId('readout')).toHaveText(/Value 0.875Voxel 6, 11, 11R 15.0\s+P 26.0\s+S 58.0 mm/)
+  await expect(page.getByTestId('readout')).toHaveText(/Value 0.875Voxel 6, 11, 11LPS -15.0, 26.0, 58.0 mm/)
   await expect(page.getByRole('slider', { name: 'Sagittal slice' })).toHaveAttribute('aria-valuenow', '6')
   await page.keyboard.press('ArrowDown')
   await expect(page.getByRole('slider', { name: 'Axial slice' })).toHaveAttribute('aria-valuenow', '12')

@@ -39,9 +39,9 @@ export function renderReport(report: Report): string {
     badges,
     html`${factList(report.scan)} ${warnings.length > 0 && html`<h2>Warnings</h2>`} ${alerts(warnings)}
       <h2>Measurements</h2>
-      ${measurementTable(own, report.unscaled)} ${compartmentTable(rows)} ${lesionTable(report)}
+      ${measurementTable(own, report.unscaled)} ${compartmentTable(rows)} ${lesionTable(report)} ${comparison(report)}
       <h2>Pictures</h2>
-      ${pictures(report.pictures, report.oriented)} ${comparison(report)}
+      ${pictures(report.pictures, report.oriented)}
       <section class="together">
         <h2>Method</h2>
         ${factList(report.method)}

@@ -35,9 +35,10 @@ async function measured(content: ExportContent, compute: Compute): Promise<Measu
 }
 
 /** Nothing, unless the user asked for it. */
-function identityOf({ options, scan: { dicom }, warnings }: ExportContent): Record<string, string> {
-  if (options.identity && !dicom) warnings.push('The scan is not DICOM, so that it names no patient.')
-  if (!options.identity || !dicom) return {}
+function identityOf({ options, scan: { dicom }, patientName, warnings }: ExportContent): Record<string, string> {
+  if (!options.identity) return {}
+  if (!dicom && !patientName) warnings.push('The scan is not DICOM, so that it names no patient.')
+  if (!dicom) return patientName ? { patientName } : {}
   return {
     patientName: dicom.patientName.replaceAll(/\^+/g, ' ').trim(),
     patientId: dicom.patientId,

@@ -10,6 +10,8 @@ export interface ExportRequest {
   source: ScanSource
   /** What the library knows of a scan whose copy, being NIfTI, cannot say it. */
   facts?: Partial<Pick<LoadedScan, 'dicom' | 'modality' | 'warnings' | 'invertedDisplay' | 'lossy'>>
+  /** Whom the library files a scan under that is not DICOM. It is written only where identity is asked for. */
+  patientName?: string
   /** The record of an automatic result, or of the one that it was edited from. */
   run?: RunRecord
   /** A segmentation to compare with, in a report or table. */

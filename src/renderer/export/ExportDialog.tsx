@@ -1,5 +1,4 @@
-import { Alert, Button, Grid, Group, Modal, Radio, Select, Stack, Text, TextInput } from '@mantine/core'
-import { IconCircleCheck } from '@tabler/icons-react'
+import { Button, Grid, Group, Modal, Radio, Select, Stack, Text, TextInput } from '@mantine/core'
 import { useState, type ReactElement } from 'react'
 import { create } from 'zustand'
 import {
@@ -19,9 +18,9 @@ import { ParameterForm } from '../controls/ParameterForm.tsx'
 import { usePickRequest } from '../controls/path-picker.ts'
 import { PathField } from '../controls/PathField.tsx'
 import { Warnings } from '../controls/Warnings.tsx'
-import { Message } from '../shell/Message.tsx'
 import { reporting } from '../shell/notify.ts'
 import { segmentationName, useIdentityHidden } from '../shell/privacy.ts'
+import { Exported, type Written } from './Exported.tsx'
 
 const client = featureClient<typeof exportsFeature>('exports')
 const useLastChoice = create<{ format: ExportFormat; folder: string }>(() => ({ format: 'nifti', folder: '' }))
@@ -36,13 +35,20 @@ interface Props {
   onClose(): void
 }
 
+function useNameOf({ seriesId }: Segmentation): (segmentation: Segmentation) => string {
+  const synthetic = useSeries(seriesId).data?.synthetic ?? false
+  const hidden = useIdentityHidden()
+  return (segmentation) => segmentationName(segmentation, { synthetic }, hidden)
+}
+
 export function ExportDialog({ opened, ...form }: Props): ReactElement {
   const picking = usePickRequest((state) => state.asking !== undefined)
+  const nameOf = useNameOf(form.segmentation)
   return (
     <Modal
       opened={opened}
       onClose={form.onClose}
-      title="Export"
+      title={`Export ${nameOf(form.segmentation)}`}
       size="52rem"
       closeOnEscape={!picking}
       trapFocus={!picking}
@@ -54,7 +60,7 @@ export function ExportDialog({ opened, ...form }: Props): ReactElement {
 
 function ExportForm({ segmentation, reference, pairs, onClose }: Omit<Props, 'opened'>): ReactElement {
   const { data: series } = useSeries(segmentation.seriesId)
-  const hidden = useIdentityHidden()
+  const nameOf = useNameOf(segmentation)
   const own = useSegmentations(segmentation.seriesId).data ?? []
   const others = [
     ...(reference ? [reference] : []),
@@ -74,7 +80,7 @@ function ExportForm({ segmentation, reference, pairs, onClose }: Omit<Props, 'op
   const [referenceId, setReferenceId] = useState(reference?.id)
   const [options, setOptions] = useState<Partial<ExportOptions>>({})
   const [taken, setTaken] = useState<{ path: string; target: string }>()
-  const [done, setDone] = useState<{ path: string; notes: string[]; warnings: string[] }>()
+  const [done, setDone] = useState<Written>()
   const job = useJob()
   const target = { format, folder, name }
   const takenPath = taken?.target === JSON.stringify(target) ? taken.path : undefined
@@ -90,31 +96,7 @@ function ExportForm({ segmentation, reference, pairs, onClose }: Omit<Props, 'op
     setDone(await job.start(client.index.$post({ json: { ...target, ...rest, segmentationId: segmentation.id } })))
   }
 
-  if (done) {
-    return (
-      <Stack gap="xs">
-        <Alert color="teal" role="status" title="Exported" icon={<IconCircleCheck size={18} />}>
-          <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-            <Message text={done.path} />
-          </Text>
-        </Alert>
-        {done.notes.map((note) => (
-          <Text key={note} size="xs">
-            {note}
-          </Text>
-        ))}
-        <Warnings warnings={done.warnings} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={() => (setDone(undefined), setTaken(undefined))}>
-            Export another format
-          </Button>
-          <Button autoFocus onClick={onClose}>
-            Done
-          </Button>
-        </Group>
-      </Stack>
-    )
-  }
+  if (done) return <Exported {...done} onAnother={() => (setDone(undefined), setTaken(undefined))} onClose={onClose} />
 
   return (
     <Grid gap="xl">
@@ -171,10 +153,7 @@ function ExportForm({ segmentation, reference, pairs, onClose }: Omit<Props, 'op
             <Select
               label="Compare with"
               placeholder="Nothing"
-              data={others.map((other) => ({
-                value: other.id,
-                label: segmentationName(other, { synthetic: series?.synthetic ?? false }, hidden),
-              }))}
+              data={others.map((other) => ({ value: other.id, label: nameOf(other) }))}
               value={referenceId ?? null}
               onChange={(id) => setReferenceId(id ?? undefined)}
             />

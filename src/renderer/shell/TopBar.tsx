@@ -1,6 +1,6 @@
-import { ActionIcon, Badge, Button, Group, Image, Text, Title, Tooltip } from '@mantine/core'
+import { ActionIcon, Badge, Button, Divider, Group, Image, Text, Title, Tooltip } from '@mantine/core'
 import { useHotkeys } from '@mantine/hooks'
-import { IconChevronRight, IconEye, IconEyeOff } from '@tabler/icons-react'
+import { IconEye, IconEyeOff } from '@tabler/icons-react'
 import type { ReactElement } from 'react'
 import { useJobs } from '../api/jobs.ts'
 import { useSeries } from '../api/library.ts'
@@ -26,6 +26,7 @@ export function TopBar({ place }: { place: Place }): ReactElement {
     <Button
       variant={place.screen === screen ? 'light' : 'subtle'}
       color="gray"
+      flex="none"
       aria-current={place.screen === screen && 'page'}
       onClick={open}
     >
@@ -49,7 +50,8 @@ export function TopBar({ place }: { place: Place }): ReactElement {
       </Title>
       <Group component="nav" aria-label="Screens" gap={4} wrap="nowrap" flex={1} miw={0}>
         {link('library', 'Library', openLibrary)}
-        {place.screen === 'series' ? <SeriesTitle id={place.seriesId} /> : link('batch', 'Batch', openBatch)}
+        {link('batch', 'Batch', openBatch)}
+        {place.screen === 'series' && <SeriesTitle id={place.seriesId} />}
       </Group>
       {!connected && (
         <Badge color="red" role="alert">
@@ -80,7 +82,7 @@ function SeriesTitle({ id }: { id: string }): ReactElement | undefined {
   const identity = hidden ? [] : [series.patient.id, dicomDate(series.studyDate)]
   return (
     <Group gap="xs" wrap="nowrap" miw={0}>
-      <IconChevronRight size={14} color="var(--mantine-color-dimmed)" />
+      <Divider orientation="vertical" mx={4} />
       <Text size="sm" fw={600} truncate>
         {patientName(series, hidden)}
       </Text>

@@ -31,7 +31,7 @@ export interface Legend {
 
 export function ColourBar({ title, scale: colours, range: [low, high] }: Legend): ReactNode {
   return (
-    <div className={classes.colourBar}>
+    <div className={classes.legend}>
       {title}
       <div className={classes.gradient} style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
       <div className={classes.ticks}>

@@ -101,7 +101,11 @@ export function SurfaceView({ title, surfaces, notice, busy, oriented, controls,
               {oriented && (
                 <OrientationLetters rightLps={cross(orbit.towards, orbit.up)} downLps={scale(orbit.up, -1)} />
               )}
-              {legend && <ColourBar {...legend} />}
+              {legend && (
+                <div className={classes.colourBar}>
+                  <ColourBar {...legend} />
+                </div>
+              )}
             </SurfaceCanvas>
           </Suspense>
         )}

@@ -34,9 +34,8 @@ function Readout(): ReactNode {
   const pointed = hover && offsetAt(image, hover.index) !== undefined ? hover.index : cursor
   const index = perAxis((axis) => Math.round(pointed[axis]))
   const offset = offsetAt(image, index)!
-  const place = transformPoint(image.voxelToLps, index).map(
-    (mm, axis) => `${['RL', 'AP', 'IS'][axis][Number(mm >= 0)]} ${Math.abs(mm).toFixed(1)}`,
-  )
+  // Not "L 93", as on a scanner: a file's origin may lie anywhere, and a point on the right would seem to be left.
+  const place = transformPoint(image.voxelToLps, index).map((mm) => mm.toFixed(1))
   const value = image.voxels[offset]
   return (
     <span className={classes.readout} data-testid="readout">
@@ -49,7 +48,7 @@ function Readout(): ReactNode {
         </span>
       )}
       <span>Voxel {index.map((at) => at + 1).join(', ')}</span>
-      {!series.orientationUnknown && <span>{place.join('  ')} mm</span>}
+      {!series.orientationUnknown && <span>LPS {place.join(', ')} mm</span>}
       <b>{labelAt(state, index)?.name}</b>
     </span>
   )

@@ -15,10 +15,11 @@ function isListed(id: string): boolean {
   return lists.some(([, list]) => list?.some((segmentation) => segmentation.id === id))
 }
 
-export function selectSegmentation(id: string | undefined): void {
-  if (!workspace().series || (id && !isListed(id))) return
+/** Says whether it is now the selected one. */
+export function selectSegmentation(id: string | undefined): boolean {
+  if (!workspace().series || (id && !isListed(id))) return false
   const state = workspace()
-  if (id === state.activeId) return
+  if (id === state.activeId) return true
   // One result's map would mislead under another's labels. Under a manual one it is a guide.
   const stale = segmentationOf(state, id)?.run && storedHeat(state) && storedHeat(state)?.segmentationId !== id
   update({
@@ -28,12 +29,12 @@ export function selectSegmentation(id: string | undefined): void {
     labelsShown: true,
     ...(stale && { heat: undefined }),
   })
+  return true
 }
 
 /** Selects a segmentation and takes up the brush. */
 export function paintWith(id: string, label?: number): void {
-  selectSegmentation(id)
-  if (workspace().activeId === id) update({ tool: 'brush', label, hidden: new Set() })
+  if (selectSegmentation(id)) update({ tool: 'brush', label, hidden: new Set() })
 }
 
 export interface NewSegmentation {

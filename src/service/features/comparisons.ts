@@ -43,7 +43,10 @@ export default defineFeature(({ jobs }) =>
       const columns = metricsIn(labels).map((metric) => columnOf(metric, unscaled))
       return c.json({
         columns: columns.map(({ key, title, unit, group, definition }) => ({ key, title, unit, group, definition })),
-        labels: labels.map((row) => ({ ...row, cells: columns.map(({ text }) => text(row)) })),
+        labels: labels.map((row) => ({
+          ...row,
+          cells: Object.fromEntries(columns.map(({ key, text }) => [key, text(row)])),
+        })),
         warnings,
       })
     })

@@ -44,6 +44,7 @@ export default defineFeature(({ library, jobs }) => {
           labels: await job.labels(segmentationId),
           source: await job.image(series.id),
           facts: { dicom, modality, warnings, invertedDisplay, lossy },
+          patientName: series.patient.name,
           run: segmentation.run ?? segmentation.sourceRun,
           reference: referenceId ? await job.labels(referenceId) : undefined,
           pairs,

@@ -129,3 +129,14 @@ test('an export holds the latest edit and no identity, and replaces a file only 
   }
   await expect(api.run('exports', { ...request, folder: join(library, 'items') })).rejects.toThrow("library's own")
 })
+
+test('a report names the patient of a file only when it is asked to', async () => {
+  const { api } = await serve()
+  const { maskId: segmentationId } = await addCase(api, 'Quixotic')
+  const report = async (identity) => {
+    const request = { segmentationId, format: 'report', folder: scratchFolder(), name: 'report', options: { identity } }
+    return readFileSync((await api.run('exports', request)).path, 'utf8')
+  }
+  expect(await report(true)).toContain('Quixotic')
+  expect(await report(false)).not.toContain('Quixotic')
+})

@@ -37,11 +37,11 @@ export function Result({
       <Button variant="default" onClick={() => reporting('The mask was not copied', editMask())}>
         Edit the brain mask
       </Button>
-      <Table fz="xs" horizontalSpacing={0} verticalSpacing={3} aria-label="Volumes from fractions">
+      <Table fz="xs" horizontalSpacing={0} verticalSpacing={3} aria-label="Volumes with partial voxels">
         <Table.Thead>
           <Table.Tr>
             <Table.Th>Tissue</Table.Th>
-            <Table.Th ta="right">From fractions</Table.Th>
+            <Table.Th ta="right">With partial voxels</Table.Th>
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>

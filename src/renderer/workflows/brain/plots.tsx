@@ -31,7 +31,7 @@ export function ConvergencePlot({ title, values }: { title: string; values: read
         valueFormatter={formatValue}
         xAxisProps={{ minTickGap: 16 }}
         yAxisProps={{
-          width: 'auto',
+          width: 40,
           domain: ['auto', 'auto'],
           ...(spansDecades && { scale: 'log', ticks: [0.1, 1, 10] }),
         }}
@@ -59,7 +59,7 @@ export function HistogramPlot({
         hasGaussians && Math.max(...shares[k]) * Math.exp((-0.5 * (intensity - mean[0]) ** 2) / covariance[0][0]),
       ],
     ])
-    return { intensity: Number(intensity.toPrecision(3)), ...Object.fromEntries(cells) }
+    return { intensity, ...Object.fromEntries(cells) }
   })
   const series = classes.flatMap((_, k) => [
     { name: `voxels${k}`, color: labels[k].colour, type: 'area' as const },
@@ -79,7 +79,7 @@ export function HistogramPlot({
         withTooltip={false}
         gridAxis="none"
         strokeWidth={1}
-        xAxisProps={{ minTickGap: 30 }}
+        xAxisProps={{ type: 'number', domain: ['auto', 'auto'], minTickGap: 12 }}
       />
     </Figure>
   )

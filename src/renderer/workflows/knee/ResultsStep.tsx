@@ -82,7 +82,7 @@ function CompartmentTable({ side, compartments, thicknessReliable }: KneeMeasure
   return (
     <Table
       fz="xs"
-      horizontalSpacing={3}
+      horizontalSpacing={2}
       verticalSpacing={3}
       aria-label="Cartilage by compartment"
       style={{ fontVariantNumeric: 'tabular-nums' }}
@@ -93,7 +93,7 @@ function CompartmentTable({ side, compartments, thicknessReliable }: KneeMeasure
           <Table.Th style={{ verticalAlign: 'top' }}>{side === 'left' ? 'Left' : 'Right'} knee</Table.Th>
           {[
             ['Volume', 'ml'],
-            [`Thick${doubt}`, 'mm'],
+            [`Thickness${doubt}`, 'mm'],
             [`Denuded${doubt}`, 'mm²'],
           ].map(([title, unit]) => (
             <Table.Th key={title} ta="right">

@@ -8,11 +8,13 @@ import type { Model } from '../../api/models.ts'
 import { JobProgress } from '../../controls/JobProgress.tsx'
 import { ModelPicker } from '../../controls/ModelPicker.tsx'
 import { ParameterForm } from '../../controls/ParameterForm.tsx'
-import { lengthUnit, selectSegmentation } from '../../workspace/panel.ts'
+import { lengthUnit } from '../../workspace/panel.ts'
 import { guessChannels } from './choices.ts'
 import { client, type ScanProps } from './client.ts'
+import { FoldedSettings } from './FoldedSettings.tsx'
 import { ModelReport } from './ModelReport.tsx'
 import { SeriesSelect } from './Selects.tsx'
+import { showResult } from './show-result.ts'
 import { TrainingDialog } from './TrainingDialog.tsx'
 
 export function FromModel({
@@ -71,7 +73,7 @@ function Applying({ model, series, options, scanFields, blocked }: ScanProps & {
     const result = await job.start(
       client.segment.$post({ json: { ...options, channels, modelId: model.id, parameters } }),
     )
-    if (result) selectSegmentation(result.id)
+    if (result) showResult(result)
   }
 
   return (
@@ -91,17 +93,15 @@ function Applying({ model, series, options, scanFields, blocked }: ScanProps & {
         </Text>
       )}
       {scanFields}
-      <details>
-        <Text component="summary" size="xs" c="dimmed" style={{ cursor: 'pointer' }}>
-          Settings
-        </Text>
+      <FoldedSettings>
+        {' '}
         <ParameterForm
           schema={lesionParameters}
           inPixels={lengthUnit(series) === 'px'}
           values={parameters}
           onChange={setParameters}
         />
-      </details>
+      </FoldedSettings>
       <Button disabled={!ready || job.busy} onClick={run}>
         Find lesions
       </Button>

@@ -1,22 +1,20 @@
 import { Button, ColorSwatch, Group, Table, Text, UnstyledButton } from '@mantine/core'
 import { useState, type ReactElement } from 'react'
+import { invert, transformPoint } from '../../../core/volume/affine.ts'
 import type { Label } from '../../../core/volume/labels.ts'
+import { planesOf } from '../../../core/volume/planes.ts'
 import type { Vec3 } from '../../../core/volume/vector.ts'
 import type { LesionList } from '../../../native-worker/lesion/result.ts'
 import type { Series } from '../../api/library.ts'
 import { formatVolume, jumpTo, lengthUnit } from '../../workspace/panel.ts'
 
 const PAGE = 50
-const DIRECTIONS = ['RL', 'AP', 'IS']
 
-/** As scanners give it, such as "R12 A30 S4". Letters would be made up where the orientation is not known. */
-function formatPosition({ orientationUnknown, grid }: Series, position: Vec3): string {
-  if (orientationUnknown)
-    return position
-      .filter((_, axis) => grid.dimensions[axis] > 1)
-      .map(Math.round)
-      .join(', ')
-  return position.map((mm, axis) => `${DIRECTIONS[axis][Number(mm >= 0)]}${Math.abs(mm).toFixed(0)}`).join(' ')
+/** The slice in the plane of acquisition, or in a picture the pixel. Both count from 1, as in the status bar. */
+function placeOf({ grid }: Series, positionLps: Vec3): string {
+  const index = transformPoint(invert(grid.voxelToLps), positionLps).map((at) => Math.round(at) + 1)
+  const { normal } = planesOf(grid)[0]
+  return grid.dimensions[normal] > 1 ? String(index[normal]) : index.toSpliced(normal, 1).join(', ')
 }
 
 export function LesionTable({
@@ -55,7 +53,7 @@ export function LesionTable({
               <Table.Th>#</Table.Th>
               <Table.Th ta="right">Volume</Table.Th>
               <Table.Th ta="right">Longest</Table.Th>
-              <Table.Th ta="right">Position</Table.Th>
+              <Table.Th ta="right">{series.grid.dimensions.includes(1) ? 'Pixel' : 'Slice'}</Table.Th>
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody>
@@ -80,7 +78,7 @@ export function LesionTable({
                 <Table.Td ta="right">
                   {diameterMm.toFixed(1)} {lengthUnit(series)}
                 </Table.Td>
-                <Table.Td ta="right">{formatPosition(series, positionLps)}</Table.Td>
+                <Table.Td ta="right">{placeOf(series, positionLps)}</Table.Td>
               </Table.Tr>
             ))}
           </Table.Tbody>

@@ -1,6 +1,7 @@
 import { Group, Progress, ScrollArea, SimpleGrid, Stack, Text } from '@mantine/core'
 import type { ReactElement } from 'react'
 import type { ModelSummary } from '../../../core/lesion/model.ts'
+import { mean } from '../../../core/numbers.ts'
 
 const FEATURES_SHOWN = 10
 
@@ -46,17 +47,9 @@ export function ModelReport({ summary, caseNames }: { summary: ModelSummary; cas
         {summary.masked && ', within masks'}.
       </Text>
       <SimpleGrid cols={2}>
-        <Bars
-          title="Most important features"
-          bars={importance.slice(0, FEATURES_SHOWN).map(({ feature, share }) => ({
-            name: feature,
-            length: share / importance[0].share,
-            value: `${(100 * share).toFixed(1)}%`,
-          }))}
-        />
         {dice ? (
           <Bars
-            title={`Cross-validated Dice: ${(dice.reduce((sum, value) => sum + value, 0) / dice.length).toFixed(2)}`}
+            title={`Cross-validated Dice: ${mean(dice).toFixed(2)}`}
             bars={dice.map((value, index) => ({
               name: caseNames?.[index] ?? `Case ${index + 1}`,
               length: value,
@@ -68,6 +61,14 @@ export function ModelReport({ summary, caseNames }: { summary: ModelSummary; cas
             It was not cross-validated, so its accuracy on new scans is not known.
           </Text>
         )}
+        <Bars
+          title="Most important features"
+          bars={importance.slice(0, FEATURES_SHOWN).map(({ feature, share }) => ({
+            name: feature,
+            length: share / importance[0].share,
+            value: `${(100 * share).toFixed(1)}%`,
+          }))}
+        />
       </SimpleGrid>
     </Stack>
   )

@@ -19,6 +19,7 @@ import { editsSaved } from '../../workspace/panel.ts'
 import { CaseTable } from './CaseTable.tsx'
 import { contrastOf } from './choices.ts'
 import { client } from './client.ts'
+import { FoldedSettings } from './FoldedSettings.tsx'
 import { ModelReport } from './ModelReport.tsx'
 import { isComplete, resolveCase, type CaseChoices } from './training-cases.ts'
 
@@ -36,10 +37,14 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
   const [name, setName] = useState(models.length > 0 ? `Lesion model ${models.length + 1}` : 'Lesion model')
   const [names, setNames] = useState([contrastOf(series) ?? 'image'])
   const [choices, setChoices] = useState<Record<string, CaseChoices>>({})
-  const [parameters, setParameters] = useState<Partial<TrainingParameters>>({})
+  const [settings, setSettings] = useState<Partial<TrainingParameters>>({})
   const [outcome, setOutcome] = useState<{ summary: ModelSummary; warnings: string[]; caseNames: string[] }>()
 
-  const candidates = library.filter(({ segmentations }) => segmentations.total > 0)
+  // A model is for pictures or for volumes.
+  const flat = series.grid.dimensions.includes(1)
+  const candidates = library.filter(
+    ({ segmentations, grid }) => segmentations.total > 0 && grid.dimensions.includes(1) === flat,
+  )
   const ticked = candidates.filter(({ id }) => id in choices)
   const drawn = useSegmentationsOf(ticked) ?? []
   const cases = ticked.map((own) => {
@@ -47,6 +52,8 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
     const segmentations = drawn.filter(({ seriesId }) => seriesId === own.id)
     return resolveCase({ series: own, study, segmentations }, names, choices[own.id])
   })
+  // A model of unknown accuracy should be the user's choice, wherever there is a patient to leave out.
+  const parameters = { crossValidate: new Set(ticked.map(({ patient }) => patient.key)).size > 1, ...settings }
   const namesError = names.map((channel) => channelNameSchema.safeParse(channel).error?.issues[0].message).find(Boolean)
   const ready =
     name.trim() &&
@@ -80,7 +87,15 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
       </Stack>
     )
   }
-  const form = { schema: trainingParameters, values: parameters, onChange: setParameters }
+  const field = (key: keyof TrainingParameters): ReactElement => (
+    <ParameterForm
+      key={key}
+      schema={trainingParameters}
+      only={[key]}
+      values={parameters}
+      onChange={(values) => setSettings({ ...settings, [key]: values[key] })}
+    />
+  )
   return (
     <Stack gap="sm">
       <SimpleGrid cols={2}>
@@ -89,6 +104,7 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
           size="xs"
           label="Channels"
           placeholder="Add one, such as t1"
+          data={[...new Set(candidates.flatMap((own) => contrastOf(own) ?? []))]}
           maxTags={MAX_CHANNELS}
           error={namesError}
           value={names}
@@ -96,11 +112,10 @@ export function TrainingDialog({ series, job, onTrained, onClose }: Props): Reac
         />
       </SimpleGrid>
       <CaseTable {...{ candidates, names, choices, cases }} onChange={setChoices} />
-      <SimpleGrid cols={4} style={{ alignItems: 'end' }}>
-        {['trees', 'seed', 'crossValidate', ...(parameters.crossValidate ? ['folds'] : [])].map((key) => (
-          <ParameterForm key={key} {...form} only={[key]} />
-        ))}
-      </SimpleGrid>
+      {field('crossValidate')}
+      <FoldedSettings>
+        <SimpleGrid cols={3}>{(['trees', 'seed', 'folds'] as const).map(field)}</SimpleGrid>
+      </FoldedSettings>
       <JobProgress job={job.state} />
       <Group justify="flex-end">
         <Button disabled={!ready || job.busy} onClick={() => reporting('Training could not start', train())}>

@@ -1,8 +1,9 @@
 import { SegmentedControl, Stack } from '@mantine/core'
 import { IconFocus2 } from '@tabler/icons-react'
 import { useState, type ReactElement } from 'react'
+import { create } from 'zustand'
 import type { ModelSummary } from '../../../core/lesion/model.ts'
-import { useSegmentations, type Series } from '../../api/library.ts'
+import { useSegmentations } from '../../api/library.ts'
 import { useModels } from '../../api/models.ts'
 import { useActiveSegmentation, useListedSegmentations, useOpenSeries, type Workflow } from '../../workspace/panel.ts'
 import { useGapConsent } from '../../workspace/use-gap-consent.tsx'
@@ -17,12 +18,15 @@ const WAYS = [
   { value: 'model', label: 'From a model' },
 ]
 
-function LesionPanel({ series }: { series: Series }): ReactElement {
-  const [way, setWay] = useState('strokes')
+/** A model is applied to one scan after another. */
+const useLastChoice = create<{ way?: string; modelId?: string | null }>(() => ({}))
+
+function LesionPanel(): ReactElement {
+  const series = useOpenSeries()
   const [chosenMask, setMask] = useState<string | null>()
-  const [chosenModel, setModel] = useState<string | null>(null)
   const { data: models = [] } = useModels('lesion')
-  const model = models.find(({ id }) => id === chosenModel) ?? models.at(-1)
+  const { way = models.length > 0 ? 'model' : 'strokes', modelId } = useLastChoice()
+  const model = models.find(({ id }) => id === modelId) ?? models.at(-1)
   const { acceptGaps, blocked, field } = useGapConsent({ channels: true })
   const segmentations = useListedSegmentations().filter((one) => !holdsStrokes(one))
   const own = useSegmentations(series.id).data ?? []
@@ -46,25 +50,29 @@ function LesionPanel({ series }: { series: Series }): ReactElement {
   )
   return (
     <Stack gap="sm">
-      <SegmentedControl aria-label="How to find lesions" fullWidth data={WAYS} value={way} onChange={setWay} />
+      <SegmentedControl
+        aria-label="How to find lesions"
+        fullWidth
+        data={WAYS}
+        value={way}
+        onChange={(way) => useLastChoice.setState({ way })}
+      />
       {way === 'strokes' ? (
         <FromStrokes {...{ series, options, scanFields, blocked }} />
       ) : (
-        <FromModel {...{ series, options, scanFields, blocked, model }} onModel={setModel} />
+        <FromModel
+          {...{ series, options, scanFields, blocked, model }}
+          onModel={(modelId) => useLastChoice.setState({ modelId })}
+        />
       )}
       {active && <Result key={active.id} series={series} segmentation={active} />}
     </Stack>
   )
 }
 
-function Panel(): ReactElement {
-  const series = useOpenSeries()
-  return <LesionPanel key={series.id} series={series} />
-}
-
 export default {
   title: 'Lesion',
   icon: IconFocus2,
-  Panel,
+  Panel: LesionPanel,
   suits: (series) => ['flair', 'ct', 'us'].includes(contrastOf(series) ?? '') || series.grid.dimensions.includes(1),
 } satisfies Workflow

@@ -30,7 +30,7 @@ function Compared({ reference, test, pairs: chosen, focus }: Props): ReactNode {
     [chosen, reference.labels, test.labels],
   )
   const shown = useMemo(() => (focus ? [focus] : pairs), [focus, pairs])
-  const lesions = [reference, test].some(({ run }) => run?.workflow === 'lesion')
+  const lesions = [reference, test].some(({ run, sourceRun }) => (run ?? sourceRun)?.workflow === 'lesion')
   const ids = [reference.id, test.id]
   const order = { reference: reference.id, test: test.id, pairs: chosen, lesions }
   const quick = useSavedQuery(['figures', chosen], ids, FIGURES_PAUSE_MS, (signal) =>

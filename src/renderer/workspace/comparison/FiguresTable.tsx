@@ -28,54 +28,62 @@ export function FiguresTable({
       </Center>
     )
   }
-  const { columns } = data
+  // Side by side they would not fit the screen.
+  const { lesions = [], others = [] } = Object.groupBy(data.columns, ({ group }) =>
+    group === 'lesions' ? group : 'others',
+  )
   return (
     <section className={classes.figures} aria-label="Figures" aria-busy={updating}>
       <Warnings warnings={data.warnings} />
-      <Table className={classes.table} horizontalSpacing={6} verticalSpacing={4} highlightOnHover stickyHeader>
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>
-              <Group gap={6} wrap="nowrap">
-                Label
-                {(updating || measuring) && (
-                  <Loader size="0.7rem" color="gray" role="status" aria-label="Updating the figures" />
-                )}
-              </Group>
-            </Table.Th>
-            {columns.map((metric, column) => (
-              <Table.Th key={metric.key} data-group-start={startsGroup(columns, column)}>
-                <Tooltip
-                  label={metric.definition}
-                  multiline
-                  w="17rem"
-                  events={{ hover: true, focus: true, touch: true }}
-                >
-                  <UnstyledButton className={classes.term}>
-                    {metric.title} <small>{metric.unit}</small>
-                  </UnstyledButton>
-                </Tooltip>
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {data.labels.map((row) => (
-            <Row
-              key={JSON.stringify(row.pair)}
-              row={row}
-              columns={columns}
-              focused={JSON.stringify(row.pair) === JSON.stringify(focus)}
-            />
-          ))}
-        </Table.Tbody>
-      </Table>
+      <Block columns={others} labels={data.labels} focus={focus} busy={updating || measuring} />
+      {lesions.length > 0 && <Block columns={lesions} labels={data.labels} focus={focus} />}
       {data.labels.length === 0 && (
         <Text size="xs" c="dimmed" p="xs">
           There is nothing to compare: neither side has any voxels of the matched labels.
         </Text>
       )}
     </section>
+  )
+}
+
+function Block({
+  columns,
+  labels,
+  focus,
+  busy,
+}: Omit<Figures, 'warnings'> & { focus?: LabelPair; busy?: boolean }): ReactNode {
+  return (
+    <Table className={classes.table} horizontalSpacing={6} verticalSpacing={4} mb="xs" highlightOnHover stickyHeader>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th>
+            <Group gap={6} wrap="nowrap">
+              Label
+              {busy && <Loader size="0.7rem" color="gray" role="status" aria-label="Updating the figures" />}
+            </Group>
+          </Table.Th>
+          {columns.map((metric, column) => (
+            <Table.Th key={metric.key} data-group-start={startsGroup(columns, column)}>
+              <Tooltip label={metric.definition} multiline w="17rem" events={{ hover: true, focus: true, touch: true }}>
+                <UnstyledButton className={classes.term}>
+                  {metric.title} <small>{metric.unit}</small>
+                </UnstyledButton>
+              </Tooltip>
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {labels.map((row) => (
+          <Row
+            key={JSON.stringify(row.pair)}
+            row={row}
+            columns={columns}
+            focused={JSON.stringify(row.pair) === JSON.stringify(focus)}
+          />
+        ))}
+      </Table.Tbody>
+    </Table>
   )
 }
 
@@ -117,7 +125,7 @@ function Row({ row, columns, focused }: RowProps): ReactNode {
           data-group-start={startsGroup(columns, column)}
           fw={metric.key === 'dice' ? 700 : undefined}
         >
-          {row.cells[column]}
+          {row.cells[metric.key]}
         </Table.Td>
       ))}
     </Table.Tr>

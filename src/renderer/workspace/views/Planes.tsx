@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react'
-import { ColourBar } from '../../viewer/Annotations.tsx'
 import { useWorkspace } from '../store.ts'
 import { planeColour, planeTitle } from '../plane-names.ts'
 import classes from '../workspace.module.css'
 import { LabelSurfaces } from './LabelSurfaces.tsx'
-import { useHeatLegend, useOverlays } from './layers.ts'
+import { useOverlays } from './layers.ts'
 import { PlaneView, SliceSlider } from './PlaneView.tsx'
 
 /** The three planes and the 3D view, or the one that is enlarged. */
@@ -14,7 +13,6 @@ export function Planes(): ReactNode {
   const current = useWorkspace((state) => state.plane)
   const enlarged = useWorkspace((state) => state.enlarged)
   const overlays = useOverlays(useWorkspace((state) => state.activeId))
-  const legend = useHeatLegend()
   const flat = planes.length === 1
   const shown = planes.filter(({ name }) => !enlarged || name === enlarged)
   return (
@@ -29,9 +27,7 @@ export function Planes(): ReactNode {
           current={plane === current}
           overlays={overlays}
           controls={<SliceSlider plane={plane} name={planeTitle(series, plane.name)} />}
-        >
-          {legend && plane === shown[0] && <ColourBar {...legend} />}
-        </PlaneView>
+        />
       ))}
       {!flat && (!enlarged || enlarged === '3D') && <LabelSurfaces />}
     </div>

@@ -1,91 +1,15 @@
-import { Button, Checkbox, Group, NativeSelect, Slider, Stack, Text } from '@mantine/core'
+import { Button, Group, NativeSelect, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { useStudySeries } from '../../api/library.ts'
 import { openSeries } from '../../shell/navigation.ts'
 import { seriesName, useIdentityHidden } from '../../shell/privacy.ts'
 import { NumberField } from '../NumberField.tsx'
-import {
-  activeSegmentation,
-  prefer,
-  segmentationOf,
-  storedHeat,
-  update,
-  usePreferences,
-  useWorkspace,
-} from '../store.ts'
+import { update, useWorkspace } from '../store.ts'
+import { Preference } from './Preferences.tsx'
 import { Section } from './Section.tsx'
 
 /** Width and level, in Hounsfield units. */
 const CT_WINDOWS = { Brain: [80, 40], Soft: [400, 40], Lung: [1500, -600], Bone: [1800, 400] }
-
-function Preference({ name, label }: { name: 'fill' | 'outline' | 'smooth' | 'crosshairs'; label: string }): ReactNode {
-  const checked = usePreferences((state) => state[name])
-  return <Checkbox size="xs" label={label} checked={checked} onChange={() => prefer({ [name]: !checked })} />
-}
-
-function Opacity({ name, label }: { name: 'opacity' | 'heatOpacity'; label: string }): ReactNode {
-  const value = usePreferences((state) => state[name])
-  return (
-    <Slider
-      flex={1}
-      miw="3rem"
-      size="xs"
-      thumbLabel={label}
-      label={(percent) => `${label} ${percent}%`}
-      min={5}
-      step={5}
-      value={Math.round(100 * value)}
-      onChange={(percent) => prefer({ [name]: percent / 100 })}
-    />
-  )
-}
-
-export function LabelDisplay(): ReactNode {
-  return (
-    <Group gap="sm" wrap="nowrap" h="1.7rem">
-      <Preference name="outline" label="Outline" />
-      <Preference name="fill" label="Fill" />
-      <Opacity name="opacity" label="Opacity" />
-    </Group>
-  )
-}
-
-/** Offers the maps of the selected result, or of the one whose map is on screen. */
-export function MapDisplay(): ReactNode {
-  const shown = useWorkspace((state) => state.heat !== undefined)
-  const stored = useWorkspace(storedHeat)
-  const owner = useWorkspace((state) => {
-    const active = activeSegmentation(state)
-    return active?.run?.maps.length && !stored ? active : segmentationOf(state, stored?.segmentationId)
-  })
-  if (!owner && !shown) return null
-  return (
-    <Section title="Heat map">
-      <Stack gap="xs">
-        {owner?.run && (
-          <NativeSelect
-            size="xs"
-            aria-label="Heat map"
-            data={[
-              { value: '', label: 'None' },
-              ...owner.run.maps.map(({ name, title }) => ({ value: name, label: title })),
-            ]}
-            value={stored?.map ?? ''}
-            onChange={({ target }) =>
-              update({ heat: target.value ? { segmentationId: owner.id, map: target.value } : undefined })
-            }
-          />
-        )}
-        {shown && (
-          <Group gap="sm">
-            <Text size="xs">Opacity</Text>
-            <Opacity name="heatOpacity" label="Map opacity" />
-          </Group>
-        )}
-      </Stack>
-    </Section>
-  )
-}
 
 function setWindow(width: number, level: number): void {
   update({ window: { lower: level - width / 2, upper: level + width / 2 } })
