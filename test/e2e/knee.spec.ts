@@ -30,7 +30,7 @@ test('a knee goes through its four steps, and each can be redone', async ({ app 
   await app.expectAccessible()
 
   await step('Prior')
-  await expect(page.getByText('Prior of cartilage').first()).toBeVisible(SLOW)
+  await expect(page.getByLabel('Heat map')).toHaveValue('prior', SLOW)
   await expect(page.getByText('Thickness, mm')).toBeHidden()
 
   await step('Cartilage')

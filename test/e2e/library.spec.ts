@@ -219,7 +219,7 @@ test('names a damaged scan, and repairs it from a backup', async ({ app }) => {
   const [{ id }] = await app.api.get('series')
   writeFileSync(join(app.library, 'items', id, 'image.nii'), 'damaged')
   await (await fromMenu('Check for damage')).click()
-  await expect(page.getByRole('note')).toContainText('"Doe t1" are damaged')
+  await expect(page.getByRole('note')).toContainText('“Doe t1” are damaged')
   await app.pick(await fromMenu('Restore'), join(backups, readdirSync(backups)[0]))
   await expect(page.getByText('1 repaired')).toBeVisible()
   await expect(page.getByRole('note')).toBeHidden()

@@ -241,7 +241,8 @@ test('a stored map shows as a heat map, with its scale and its value under the p
   await expectCount(axial, coloured).toBe(0)
 
   await page.getByLabel('Heat map').selectOption('probability-white')
-  await expect(axial).toContainText('White matter: fraction00.51')
+  await expect(page.getByLabel('Heat map').locator('option:checked')).toHaveText('White matter: fraction')
+  await expect(page.getByRole('complementary', { name: 'Segmentations and display' })).toContainText('00.51Opacity')
   const hottest = (red, green, blue) => red > 200 && green > 200 && blue < green - 40
   await expectCount(axial, hottest).toBeGreaterThan(3000)
   await app.expectAccessible()

@@ -41,14 +41,17 @@ function useNameOf({ seriesId }: Segmentation): (segmentation: Segmentation) => 
   return (segmentation) => segmentationName(segmentation, { synthetic }, hidden)
 }
 
+function Title({ segmentation }: Pick<Props, 'segmentation'>): string {
+  return `Export ${useNameOf(segmentation)(segmentation)}`
+}
+
 export function ExportDialog({ opened, ...form }: Props): ReactElement {
   const picking = usePickRequest((state) => state.asking !== undefined)
-  const nameOf = useNameOf(form.segmentation)
   return (
     <Modal
       opened={opened}
       onClose={form.onClose}
-      title={`Export ${nameOf(form.segmentation)}`}
+      title={<Title segmentation={form.segmentation} />}
       size="52rem"
       closeOnEscape={!picking}
       trapFocus={!picking}

@@ -84,8 +84,8 @@ test('a damaged voxel file is named and never shown, and a backup repairs it', a
   overwrite(join(library, 'items', two.maskId, 'edit-1.gz'), 12, 2)
   rmSync(join(library, 'items', three.seriesId), { recursive: true })
 
-  await expect(api.bytes(`series/${one.seriesId}/voxels`)).rejects.toThrow('series "Renamed since" are damaged')
-  await expect(api.bytes(`segmentations/${two.maskId}/voxels`)).rejects.toThrow('segmentation "Drawn" are damaged')
+  await expect(api.bytes(`series/${one.seriesId}/voxels`)).rejects.toThrow('series “Renamed since” are damaged')
+  await expect(api.bytes(`segmentations/${two.maskId}/voxels`)).rejects.toThrow('segmentation “Drawn” are damaged')
   await expect(api.run('brain/segment', { seriesId: one.seriesId, runs: [{}] })).rejects.toThrow('damaged')
   expect((await api.run('archives/check')).problems).toHaveLength(3)
   expect(await api.run('archives/restore', { path })).toMatchObject({ added: 0, repaired: 3, present: 3 })

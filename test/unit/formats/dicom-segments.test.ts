@@ -59,7 +59,7 @@ describe('SEG', () => {
     const masks = [([i]) => i < 6, ([i]) => i > 3, ([i]) => i === 12].map((inside) => maskOf(UNEVEN_GRID, inside))
     const path = folderOf(segOf(masks))
     expect((await loadAll(path)).map(({ description }) => description)).toEqual(['Part 1, Part 3', 'Part 2'])
-    await expect(readLabelMap({ path })).rejects.toThrow(/series-7-seg-layer-2 \(Part 2\)/)
+    await expect(readLabelMap({ path })).rejects.toThrow(/series-7-seg-layer-2 “Part 2”/)
     const { map } = await readLabelMap({ path: `${path}#series-7-seg-layer-2` })
     expect([...map.voxels]).toEqual([...masks[1].voxels].map((value) => 2 * value))
   })

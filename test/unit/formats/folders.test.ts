@@ -92,7 +92,7 @@ describe('paths cannot leave their folder', () => {
     expectSameInWorld((await scans[0].load()).volume, VOLUME)
     expect(skipped.map(({ reason }) => reason)).toEqual([
       ...Array(3).fill('its path leads out of the archive'),
-      'its other half, other.raw, is missing',
+      'its other half, “other.raw”, is missing',
     ])
     expect(readdirSync(root, { recursive: true }).sort()).toEqual([
       'in',
