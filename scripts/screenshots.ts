@@ -49,6 +49,11 @@ async function knee(page: Page, seriesId: string): Promise<void> {
   await goToCondyle(page)
   await capture(page, 'knee')
 
+  await button(page, 'Export').click()
+  await page.getByRole('radio', { name: 'STL' }).check()
+  await capture(page, 'export')
+  await page.keyboard.press('Escape')
+
   await button(page, 'Compare').click()
   await page.getByRole('menuitem').click()
   await page.getByRole('application', { name: /^Difference/ }).hover()
@@ -66,6 +71,17 @@ async function knee(page: Page, seriesId: string): Promise<void> {
   await page.mouse.move(790, 400)
   await capture(page, 'editing')
   await button(page, 'Show automatic segmentation').click()
+}
+
+async function lesions(page: Page, seriesId: string): Promise<void> {
+  await page.evaluate(`location.hash = 'series/${seriesId}'`)
+  await page.getByText('From a model').click()
+  await button(page, 'Train a model…').click()
+  await page.getByLabel(/^Demo head/).check()
+  for (const name of ['Train on 1 case', 'Done', 'Find lesions']) await button(page, name).click()
+  await page.getByLabel('Show probability').check()
+  await page.mouse.move(0, 0)
+  await capture(page, 'lesions')
 }
 
 const library = mkdtempSync(join(tmpdir(), 'lamina-screenshots-'))
@@ -90,6 +106,7 @@ try {
   await button(page, 'Library').click()
   await page.getByRole('gridcell').filter({ hasText: 'Sagittal' }).click()
   await capture(page, 'library')
+  await lesions(page, idOf('FLAIR'))
 } finally {
   await browser.close()
   await served.stop()
