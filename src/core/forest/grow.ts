@@ -20,19 +20,18 @@ export interface GrownForest {
   gains: Float64Array
 }
 
-/** A random forest for `classes`, one from 0 to `classCount` - 1 per row. A seed gives the same trees on any threads. */
+/**
+ * A random forest for `classes`, one per row; a row whose class is not below `classCount` is left out. A seed gives the
+ * same trees on any threads.
+ */
 export function growForest(
   compute: Compute,
   { values, featureCount }: FeatureTable,
   classes: Uint8Array,
   classCount: number,
-  { treeCount, seed, minLeaf, maxDraws = Infinity, uses = () => true }: GrowOptions,
+  { treeCount, seed, minLeaf, maxDraws = Infinity, uses }: GrowOptions,
 ): GrownForest {
-  const byClass = Array.from({ length: classCount }, (): number[] => [])
-  for (let row = 0; row < classes.length; row++) if (uses(row)) byClass[classes[row]].push(row)
-  const pool = ([] as number[]).concat(...byClass)
-  let end = 0
-  const poolEnds = byClass.map((rows) => (end += rows.length))
+  const { pool, poolEnds } = poolOf(classes, classCount, uses)
   const draws = Math.min(pool.length, maxDraws)
   const tests = Math.ceil(Math.sqrt(featureCount))
   const maxNodes = Math.min(MAX_NODES, 2 * Math.ceil(draws / minLeaf))
@@ -76,4 +75,20 @@ export function growForest(
     }))
     return { trees, gains }
   })
+}
+
+/** The rows that are used, in order of class, and where each class ends among them. */
+function poolOf(classes: Uint8Array, classCount: number, uses: GrowOptions['uses']) {
+  const used = new Int32Array(classes.length)
+  const next = new Int32Array(classCount + 1)
+  let count = 0
+  for (let row = 0; row < classes.length; row++) {
+    if (classes[row] >= classCount || (uses && !uses(row))) continue
+    used[count++] = row
+    next[classes[row] + 1]++
+  }
+  for (let k = 1; k < classCount; k++) next[k] += next[k - 1]
+  const pool = new Int32Array(count)
+  for (let n = 0; n < count; n++) pool[next[classes[used[n]]]++] = used[n]
+  return { pool, poolEnds: next.subarray(0, classCount) }
 }

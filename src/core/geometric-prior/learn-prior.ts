@@ -1,4 +1,5 @@
 import { cholesky, matrixOf, solveCholesky } from '../algebra/cholesky.ts'
+import type { Compute } from '../compute/compute.ts'
 import { indexOfLargest, mean } from '../numbers.ts'
 import { learnClassTable, type ClassTable, type TableAxis } from './class-table.ts'
 import { PRIMITIVES, type Description, type Primitive } from './primitives.ts'
@@ -19,7 +20,7 @@ const MOST_SCORED = 150_000
  * Learns a table per primitive, scores every combination, and picks the simplest of the best. For the scores, the
  * first half of the cases is predicted from the second and the second from the first, so it needs two or more.
  */
-export function learnPrior(cases: readonly PriorCase[], reachMm: number): GeometricPrior {
+export function learnPrior(compute: Compute, cases: readonly PriorCase[], reachMm: number): GeometricPrior {
   const axes = axesOf(cases, reachMm)
   const tablesOf = (part: readonly PriorCase[]) =>
     Object.fromEntries(
@@ -36,11 +37,16 @@ export function learnPrior(cases: readonly PriorCase[], reachMm: number): Geomet
   const fromOthers = [tablesOf(cases.slice(middle)), tablesOf(cases.slice(0, middle))]
   const every = Math.ceil(cases.reduce((sum, { secondary }) => sum + secondary.length, 0) / MOST_SCORED)
   const pooled = (values: ArrayLike<number>[]): Float32Array =>
-    Float32Array.from(values.flatMap((row) => Array.from({ length: row.length / every }, (_, n) => row[n * every])))
+    compute.copy(
+      Float32Array,
+      values.flatMap((row) => Array.from({ length: row.length / every }, (_, n) => row[n * every])),
+    )
   const truth = pooled(cases.map(({ secondary }) => secondary))
   const heldOut = PRIMITIVES.map((primitive) =>
     pooled(
-      cases.map(({ description }, n) => logOdds(fromOthers[Number(n >= middle)][primitive], description, primitive)),
+      cases.map(({ description }, n) =>
+        logOdds(compute, fromOthers[Number(n >= middle)][primitive], description, primitive),
+      ),
     ),
   )
 
@@ -50,6 +56,7 @@ export function learnPrior(cases: readonly PriorCase[], reachMm: number): Geomet
   const combinations = [[], ...withDistance.sort((a, b) => a.length - b.length)].map((primitives) => ({
     primitives,
     ...scoreCombination(
+      compute,
       primitives.map((primitive) => heldOut[PRIMITIVES.indexOf(primitive)]),
       truth,
     ),
@@ -78,11 +85,15 @@ function axesOf(cases: readonly PriorCase[], reachMm: number): Record<Primitive,
 }
 
 /** Logistic regression by Newton's method. The primitives say much the same, so their log odds cannot just be added. */
-function scoreCombination(terms: Float32Array[], truth: Float32Array): Omit<Combination, 'primitives'> {
+function scoreCombination(
+  compute: Compute,
+  terms: Float32Array[],
+  truth: Float32Array,
+): Omit<Combination, 'primitives'> {
   const rows = [new Float32Array(truth.length).fill(1), ...terms]
   let weights = rows.map(() => 0)
   for (let iteration = 0; iteration < 9; iteration++) {
-    const predicted = combine(weights, terms, truth.length)
+    const predicted = combine(compute, weights, terms, truth.length)
     const hessian = matrixOf(rows.length, (a, b) => Number(a === b))
     const gradient = weights.map((weight) => -weight)
     for (let n = 0; n < truth.length; n++) {
@@ -94,7 +105,7 @@ function scoreCombination(terms: Float32Array[], truth: Float32Array): Omit<Comb
     const step = solveCholesky(cholesky(hessian), gradient)
     weights = weights.map((weight, a) => weight + step[a])
   }
-  const predicted = combine(weights, terms, truth.length)
+  const predicted = combine(compute, weights, terms, truth.length)
   const share = mean(truth)
   let [loss, baseline, overlap, sizes] = [0, 0, 0, 0]
   for (let n = 0; n < truth.length; n++) {

@@ -5,3 +5,8 @@ export type Primitive = (typeof PRIMITIVES)[number]
 
 /** Per primitive, an array for each of its components, with a value per voxel. */
 export type Description = Record<Primitive, Float32Array[]>
+
+export function copyDescription(description: Description): Description {
+  const copies = PRIMITIVES.map((primitive) => [primitive, description[primitive].map((values) => values.slice())])
+  return Object.fromEntries(copies)
+}

@@ -1,5 +1,7 @@
-import { lookUpClasses, type ClassTable } from './class-table.ts'
+import type { Compute } from '../compute/compute.ts'
+import type { ClassTable } from './class-table.ts'
 import type { Description, Primitive } from './primitives.ts'
+import { applyLogistic, lookUpLogOdds } from './prior.tasks.ts'
 
 /** A choice of primitives: logit P = bias + sum_g weight_g logit P(secondary | distance, g). */
 export interface Combination {
@@ -22,34 +24,41 @@ export interface GeometricPrior {
   chosen: number
 }
 
-const LEAST_PROBABILITY = 0.001
-
 /** Every table is over distance first, since a secondary structure thins out with it wherever it lies. */
 export function featuresOf(description: Description, primitive: Primitive): Float32Array[] {
   return primitive === 'distance' ? description.distance : [...description.distance, ...description[primitive]]
 }
 
-export function logOdds(table: ClassTable, description: Description, primitive: Primitive): Float32Array {
-  const values = new Float32Array(description.distance[0].length)
-  lookUpClasses(table, featuresOf(description, primitive), [undefined, values])
-  for (let n = 0; n < values.length; n++) {
-    values[n] = Math.log((values[n] + LEAST_PROBABILITY) / (1 - values[n] + LEAST_PROBABILITY))
-  }
-  return values
+export function logOdds(
+  compute: Compute,
+  table: ClassTable,
+  description: Description,
+  primitive: Primitive,
+): Float32Array {
+  const result = compute.reserve(Float32Array, description.distance[0].length)
+  compute.loop(lookUpLogOdds, result.length, {
+    table: { ...table, probabilities: compute.shared(table.probabilities) },
+    features: featuresOf(description, primitive).map((feature) => compute.shared(feature)),
+    logOdds: result,
+  })
+  return result
 }
 
-export function combine(weights: readonly number[], terms: readonly Float32Array[], count: number): Float32Array {
-  const result = new Float32Array(count)
-  for (let n = 0; n < count; n++) {
-    let sum = weights[0]
-    for (let g = 0; g < terms.length; g++) sum += weights[g + 1] * terms[g][n]
-    result[n] = 1 / (1 + Math.exp(-sum))
-  }
+/** The probabilities whose log odds are weights[0] + sum_g weights[g + 1] terms[g]. All are in the solver's memory. */
+export function combine(
+  compute: Compute,
+  weights: readonly number[],
+  terms: readonly Float32Array[],
+  count: number,
+): Float32Array {
+  const result = compute.reserve(Float32Array, count)
+  compute.loop(applyLogistic, count, { weights, terms, result })
   return result
 }
 
 /** P(secondary) for each voxel described. Distance is part of any choice of primitives but the empty one. */
 export function evaluatePrior(
+  compute: Compute,
   prior: GeometricPrior,
   description: Description,
   wanted?: readonly Primitive[],
@@ -60,6 +69,6 @@ export function evaluatePrior(
         (choice) => choice.primitives.length === names.size && choice.primitives.every((name) => names.has(name)),
       )!
     : prior.combinations[prior.chosen]
-  const terms = primitives.map((primitive) => logOdds(prior.tables[primitive], description, primitive))
-  return combine(weights, terms, description.distance[0].length)
+  const terms = primitives.map((primitive) => logOdds(compute, prior.tables[primitive], description, primitive))
+  return combine(compute, weights, terms, description.distance[0].length)
 }

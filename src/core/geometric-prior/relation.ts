@@ -1,13 +1,14 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
+import { describeVoxels } from '../kernels/relation.wasm.ts'
 import { followingCorner } from '../mesh/mesh.ts'
-import { goldenFraction } from '../numbers.ts'
 import { nearestVertices } from '../shape/nearest-vertex.ts'
-import { centresLps, transformDirections, transformPoints } from '../shape/points.ts'
+import { overPoints, packAffines } from '../shape/over-points.ts'
+import { transformDirections, transformPoints } from '../shape/points.ts'
 import { THICK_MM } from '../shape/profiles.ts'
 import { diffuse, type Surface } from '../shape/surface.ts'
-import type { Affine } from '../volume/affine.ts'
-import { AXES } from '../volume/vector.ts'
+import { voxelsBelow, VOXELS_PER_BLOCK } from '../shape/voxel-list.ts'
+import { compose, type Affine } from '../volume/affine.ts'
 import { spacingMm, type Mask } from '../volume/volume.ts'
 import type { Description } from './primitives.ts'
 
@@ -21,7 +22,7 @@ export interface Primary {
   lpsToModel: Affine
 }
 
-/** The voxels around a primary structure, and how each relates to it. */
+/** The voxels around a primary structure, and how each relates to it, in the solver's memory. */
 export interface Relation {
   /** Into the mask's voxels. */
   offsets: Int32Array
@@ -32,48 +33,41 @@ export interface Relation {
 /** Describes the voxels within `reachMm` outside the primary structure; with `every`, only about one in that many. */
 export function relate(compute: Compute, primary: Primary, reachMm: number, every = 1): Relation {
   const { mask, surface, positions, lpsToModel } = primary
-  const { offsets, distance } = compute.scratch(() => {
-    const { voxels } = distanceMm(compute, mask)
-    // Distances run to voxel centres, which lie half a voxel inside the boundary.
-    const half = Math.min(...spacingMm(mask)) / 2
-    const found = compute.allocate(Int32Array, voxels.length)
-    let count = 0
-    for (let at = 0; at < voxels.length; at++) {
-      if (voxels[at] > 0 && voxels[at] < reachMm + half && goldenFraction(at) < 1 / every) found[count++] = at
-    }
-    const distances = new Float32Array(count)
-    for (let n = 0; n < count; n++) distances[n] = voxels[found[n]] - half
-    return { offsets: found.slice(0, count), distance: distances }
-  })
-  const centres = centresLps(mask, offsets)
-  const vertices = nearestVertices(compute, surface.points, centres)
-  const normals = transformDirections(lpsToModel, diffuse(surface.triangles, surface.normals, 2))
-  const curvatures = meanCurvatures(surface)
-  const [here, there] = [centres, surface.points].map((points) => transformPoints(lpsToModel, points))
-
+  const distances = distanceMm(compute, mask)
+  // Distances run to voxel centres, which lie half a voxel inside the boundary.
+  const halfVoxelMm = Math.min(...spacingMm(mask)) / 2
   const sliceMm = Math.max(...spacingMm(mask))
-  const acrossSlicesMm = sliceMm < THICK_MM ? Infinity : 0.85 * sliceMm
-  const newComponent = (): Float32Array => new Float32Array(offsets.length)
-  const [normal, position, curvature] = [AXES.map(newComponent), AXES.map(newComponent), newComponent()]
-  for (let n = 0; n < offsets.length; n++) {
-    const v = vertices[n]
-    curvature[n] = curvatures[v]
-    let height = 0
-    for (let i = 0; i < 3; i++) height += (here[3 * n + i] - there[3 * v + i]) * normals[3 * v + i]
-    // A voxel in the slice next to the structure's last is a whole slice from it by centres, yet may touch it. What
-    // lies in the nearer part of such a voxel is commonly labelled, so it counts as nearer than its centre.
-    if (distance[n] > acrossSlicesMm) distance[n] = Math.min(distance[n], Math.max(0, height - sliceMm / 6))
-    for (let i = 0; i < 3; i++) {
-      normal[i][n] = normals[3 * v + i]
-      // The foot of the voxel on the vertex's tangent plane, which varies smoothly from one vertex to the next.
-      position[i][n] = positions[3 * v + i] + here[3 * n + i] - there[3 * v + i] - height * normals[3 * v + i]
-    }
+  const offsets = voxelsBelow(compute, distances, reachMm + halfVoxelMm, every)
+  const vertices = nearestVertices(compute, surface.points, mask, offsets)
+  const planes = compute.reserve(Float32Array, 8 * offsets.length)
+  const voxels = {
+    offsets,
+    vertices,
+    nx: mask.dimensions[0],
+    ny: mask.dimensions[1],
+    toModel: packAffines(compute, [compose(lpsToModel, mask.voxelToLps)]),
+    distancesMm: distances.voxels,
+    halfVoxelMm,
+    thickSliceMm: sliceMm < THICK_MM ? Infinity : sliceMm,
   }
-  return { offsets, vertices, description: { distance: [distance], normal, curvature: [curvature], position } }
+  const form = {
+    points: compute.shared(transformPoints(lpsToModel, surface.points)),
+    normals: compute.shared(transformDirections(lpsToModel, diffuse(compute, surface.triangles, surface.normals, 2))),
+    curvatures: compute.shared(meanCurvatures(compute, surface)),
+    positions: compute.shared(positions),
+  }
+  overPoints(compute, describeVoxels, offsets.length, { ...voxels, ...form, planes }, VOXELS_PER_BLOCK)
+  const at = (...numbers: number[]): Float32Array[] =>
+    numbers.map((n) => planes.subarray(n * offsets.length, (n + 1) * offsets.length))
+  return {
+    offsets,
+    vertices,
+    description: { distance: at(0), normal: at(1, 2, 3), curvature: at(4), position: at(5, 6, 7) },
+  }
 }
 
 /** Per mm, positive where convex: H = sum (dn . dx) / sum (dx . dx) over the edges around each vertex, smoothed. */
-export function meanCurvatures({ points, normals, triangles }: Surface): Float32Array {
+export function meanCurvatures(compute: Compute, { points, normals, triangles, areas }: Surface): Float32Array {
   const sums = new Float32Array((2 * points.length) / 3)
   for (let t = 0; t < triangles.length; t++) {
     const v = triangles[t]
@@ -84,6 +78,6 @@ export function meanCurvatures({ points, normals, triangles }: Surface): Float32
       sums[2 * v + 1] += step * step
     }
   }
-  const smooth = diffuse(triangles, sums, 3)
-  return Float32Array.from({ length: points.length / 3 }, (_, v) => smooth[2 * v] / smooth[2 * v + 1])
+  const smooth = diffuse(compute, triangles, sums, 3)
+  return areas.map((_, v) => smooth[2 * v] / smooth[2 * v + 1])
 }

@@ -1,3 +1,4 @@
+import { setInt } from './include/integers.as'
 import { Bytes, Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
 import { nextNode, packNode } from './include/tree.as'
 
@@ -5,10 +6,6 @@ import { nextNode, packNode } from './include/tree.as'
 const THRESHOLDS = 16
 /** Counts are kept in bytes for this many rows at a time. */
 const CHUNK = 255
-
-function setInt(array: Ints, index: i32, value: i32): void {
-  store<i32>(array + ((index as usize) << 2), value)
-}
 
 /** A whole number below `limit`, from the linear congruential generator whose state is at `state`. */
 function draw(state: usize, limit: i32): i32 {

@@ -36,7 +36,7 @@ const NOISE = 9
 /** A right knee drawn from the model, as a fat-suppressed 3D scan with its true labels. It shows no person. */
 export function demoKnee(compute: Compute, model: KneeModel): { image: Volume<Int16Array>; labels: LabelMap } {
   const random = seededRandom(3)
-  const labels = drawLabels(model, random)
+  const labels = drawLabels(compute, model, random)
   const image = compute.scratch(() => {
     const { voxels } = smooth(compute, paintTissues(compute, labels, random), 0.35)
     const scanned = new Int16Array(voxels.length)
@@ -46,10 +46,10 @@ export function demoKnee(compute: Compute, model: KneeModel): { image: Volume<In
   return { image, labels: { ...labels, labels: KNEE_LABELS, side: 'right' } }
 }
 
-function drawLabels({ bones }: KneeModel, random: Random): Mask {
+function drawLabels(compute: Compute, { bones }: KneeModel, random: Random): Mask {
   const labels = withVoxels(GRID, new Uint8Array(voxelCount(GRID)))
   const surfaces = bones.map((shape) =>
-    placeSurface(shape, { ...restingFit(IDENTITY), weights: shape.modes.map(() => 0.6 * normal(random)) }),
+    placeSurface(compute, shape, { ...restingFit(IDENTITY), weights: shape.modes.map(() => 0.6 * normal(random)) }),
   )
   for (const [bone, { points, normals, triangles }] of surfaces.entries()) {
     const { cartilageFrequency, cartilageMm } = bones[bone]
@@ -57,7 +57,7 @@ function drawLabels({ bones }: KneeModel, random: Random): Mask {
       const worn = bone === FEMUR && distance(pointAt(points, v), DEFECT.centre) < DEFECT.radiusMm
       return cartilageFrequency[v] > 0.45 && !worn ? 1.05 * mm : -0.6
     })
-    const thicknessMm = diffuse(triangles, covered, 1)
+    const thicknessMm = diffuse(compute, triangles, covered, 1)
     const outer = points.map((value, i) => value + normals[i] * thicknessMm[Math.floor(i / 3)])
     fillSurface(orientedSurface(outer, triangles), labels, BONES[bone].cartilage)
   }

@@ -2,7 +2,7 @@ import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
 import type { Primary } from '../geometric-prior/relation.ts'
 import { boundsOf, pickRows, transformPoints } from '../shape/points.ts'
-import { pointsInside, rulerBetween, sampleProfiles } from '../shape/profiles.ts'
+import { AT_POINT, pointsInside, sampleProfiles } from '../shape/profiles.ts'
 import { modelToLps, placeSurface, type ShapeModel } from '../shape/shape-model.ts'
 import type { Surface } from '../shape/surface.ts'
 import { invert } from '../volume/affine.ts'
@@ -34,26 +34,23 @@ export function placeOnLabels(
   labels: Volume<LabelVoxels>,
   side?: Side,
 ): PlacedKnee & Residuals {
-  const distances = boneDistances(compute, labels)
-  if (!distances[FEMUR] && !distances[TIBIA])
-    throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
-  const { knee, ...residuals } = fitShapesToLabels(shapes, distances, side ? [side] : SIDES)
-  for (const [bone, field] of distances.entries()) {
-    if (
-      field &&
-      meanGapMm(placeSurface(shapes[bone], knee[bone]), nearJoint(shapes[bone], bone), field, labels) > MOST_GAP_MM
-    ) {
-      const { name, label } = BONES[bone]
-      throw new InputError(
-        `label ${label} is not shaped like a ${name}; the bones must be numbered 1 femur, 3 tibia and 5 patella`,
-      )
+  return compute.scratch(() => {
+    const distances = boneDistances(compute, labels)
+    if (!distances[FEMUR] && !distances[TIBIA])
+      throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
+    const { knee, ...residuals } = fitShapesToLabels(compute, shapes, distances, side ? [side] : SIDES)
+    for (const [bone, field] of distances.entries()) {
+      const surface = field && placeSurface(compute, shapes[bone], knee[bone])
+      if (surface && meanGapMm(compute, surface, nearJoint(shapes[bone], bone), field, labels) > MOST_GAP_MM) {
+        const { name, label } = BONES[bone]
+        throw new InputError(
+          `label ${label} is not shaped like a ${name}; the bones must be numbered 1 femur, 3 tibia and 5 patella`,
+        )
+      }
     }
-  }
-  return {
-    ...residuals,
-    fit: knee,
-    surfaces: wrapLabels(shapes, knee, distances).map((surface, bone) => distances[bone] && surface),
-  }
+    const surfaces = wrapLabels(compute, shapes, knee, distances).map((surface, bone) => distances[bone] && surface)
+    return { ...residuals, fit: knee, surfaces }
+  })
 }
 
 function nearJoint({ mean, shaftEnd }: ShapeModel, bone: number): number[] {
@@ -61,8 +58,8 @@ function nearJoint({ mean, shaftEnd }: ShapeModel, bone: number): number[] {
 }
 
 /** From those of `vertices` that lie within the grid to the boundary of a label. */
-function meanGapMm(surface: Surface, vertices: number[], distances: Volume, grid: Grid): number {
-  const gaps = sampleProfiles(distances, surface, rulerBetween(0, 0, 1), FARTHEST_COUNTED_MM)
+function meanGapMm(compute: Compute, surface: Surface, vertices: number[], distances: Volume, grid: Grid): number {
+  const gaps = sampleProfiles(compute, distances, surface, AT_POINT, { outside: FARTHEST_COUNTED_MM }).profiles
   const inside = pointsInside(grid, surface.points)
   const seen = vertices.filter((v) => inside[v])
   return seen.reduce((sum, v) => sum + Math.min(FARTHEST_COUNTED_MM, Math.abs(gaps[v])) / seen.length, 0)

@@ -1,39 +1,40 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
-import { scaling } from '../volume/affine.ts'
+import { lookUpVertices } from '../kernels/relation.wasm.ts'
+import { compose, IDENTITY, scaling } from '../volume/affine.ts'
 import { perAxis } from '../volume/vector.ts'
-import { voxelCount } from '../volume/volume.ts'
+import { cornersLps, voxelCount, type Grid } from '../volume/volume.ts'
+import { overPoints, packAffines } from './over-points.ts'
 import { boundsOf } from './points.ts'
+import { VOXELS_PER_BLOCK } from './voxel-list.ts'
 
-const CELL_MM = 1
-
-/** For each of `queries`, the nearest of `points` to within a millimetre, through one distance transform. */
-export function nearestVertices(compute: Compute, points: Float32Array, queries: Float32Array): Int32Array {
-  const result = new Int32Array(queries.length / 3)
-  if (result.length === 0) return result
-  const { low, high } = boundsOf(queries, 4)
-  const dimensions = perAxis((axis) => Math.ceil((high[axis] - low[axis]) / CELL_MM))
-  const cellOf = (xyz: Float32Array, at: number): number => {
-    let cell = 0
-    for (let axis = 2; axis >= 0; axis--) {
-      const index = Math.floor((xyz[at + axis] - low[axis]) / CELL_MM)
-      if (index < 0 || index >= dimensions[axis]) return -1
-      cell = cell * dimensions[axis] + index
-    }
-    return cell
-  }
+/**
+ * For the voxels at `offsets`, the nearest of `points`, through one distance transform on cells of a millimetre.
+ * Both lists are in the memory of `compute`.
+ */
+export function nearestVertices(compute: Compute, points: Float32Array, grid: Grid, offsets: Int32Array): Int32Array {
+  const vertices = compute.reserve(Int32Array, offsets.length)
+  const { low, high } = boundsOf(Float32Array.from(cornersLps(grid).flat()), 4)
+  const dimensions = perAxis((axis) => Math.ceil(high[axis] - low[axis]))
+  const [cellsAcross, cellsDown, layers] = dimensions
   compute.scratch(() => {
     const count = voxelCount({ dimensions })
     const seeds = compute.allocate(Uint8Array, count)
-    const [vertexIn, nearest] = [compute.allocate(Int32Array, count), compute.allocate(Int32Array, count)]
-    for (let at = 0; at < points.length; at += 3) {
-      const cell = cellOf(points, at)
-      if (cell < 0) continue
+    const [vertexIn, nearest] = [compute.reserve(Int32Array, count), compute.reserve(Int32Array, count)]
+    for (let p = 0; p < points.length; p += 3) {
+      const i = Math.floor(points[p] - low[0])
+      const j = Math.floor(points[p + 1] - low[1])
+      const k = Math.floor(points[p + 2] - low[2])
+      if (i < 0 || j < 0 || k < 0 || i >= cellsAcross || j >= cellsDown || k >= layers) continue
+      const cell = i + cellsAcross * (j + cellsDown * k)
       seeds[cell] = 1
-      vertexIn[cell] = at / 3
+      vertexIn[cell] = p / 3
     }
-    distanceMm(compute, { dimensions, voxelToLps: scaling([CELL_MM, CELL_MM, CELL_MM]), voxels: seeds }, { nearest })
-    for (let n = 0; n < result.length; n++) result[n] = vertexIn[Math.max(0, nearest[cellOf(queries, 3 * n)])]
+    distanceMm(compute, { dimensions, voxelToLps: IDENTITY, voxels: seeds }, { nearest })
+    const toCells = packAffines(compute, [compose(scaling([1, 1, 1], [-low[0], -low[1], -low[2]]), grid.voxelToLps)])
+    const [nx, ny] = grid.dimensions
+    const cells = { toCells, cellsAcross, cellsDown, nearestCells: nearest, vertexIn }
+    overPoints(compute, lookUpVertices, offsets.length, { offsets, nx, ny, ...cells, vertices }, VOXELS_PER_BLOCK)
   })
-  return result
+  return vertices
 }

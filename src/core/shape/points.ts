@@ -18,13 +18,9 @@ export function transformPoints({ axes: [a, b, c], origin }: Affine, points: Flo
   return result
 }
 
-export function transformVectors(affine: Affine, vectors: Float32Array): Float32Array {
-  return transformPoints({ axes: affine.axes, origin: [0, 0, 0] }, vectors)
-}
-
 /** Directions as an affine turns them, with unit length again. */
 export function transformDirections(affine: Affine, directions: Float32Array): Float32Array {
-  const turned = transformVectors(affine, directions)
+  const turned = transformPoints({ axes: affine.axes, origin: [0, 0, 0] }, directions)
   for (let p = 0; p < turned.length; p += 3) {
     const length = Math.sqrt(turned[p] ** 2 + turned[p + 1] ** 2 + turned[p + 2] ** 2) || 1
     for (let i = p; i < p + 3; i++) turned[i] /= length
@@ -43,11 +39,12 @@ export function pickRows(values: Float32Array, vertices: ArrayLike<number>, widt
 
 /** The smallest and largest coordinates of some points, widened by a margin. */
 export function boundsOf(points: Float32Array, margin = 0): { low: Vec3; high: Vec3 } {
-  const low = [Infinity, Infinity, Infinity]
-  const high = [-Infinity, -Infinity, -Infinity]
-  for (let i = 0; i < points.length; i++) {
-    low[i % 3] = Math.min(low[i % 3], points[i])
-    high[i % 3] = Math.max(high[i % 3], points[i])
+  const [low, high] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)]
+  for (let p = 0; p < points.length; p += 3) {
+    for (let i = 0; i < 3; i++) {
+      if (points[p + i] < low[i]) low[i] = points[p + i]
+      if (points[p + i] > high[i]) high[i] = points[p + i]
+    }
   }
   return { low: perAxis((axis) => low[axis] - margin), high: perAxis((axis) => high[axis] + margin) }
 }

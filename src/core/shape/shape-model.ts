@@ -1,8 +1,12 @@
 import { cholesky, solveCholesky } from '../algebra/cholesky.ts'
+import type { Compute } from '../compute/compute.ts'
+import { placeShapes, sumNormalEquations } from '../kernels/shape-model.wasm.ts'
 import { compose, invert, rotation, scaling, transformPoint, type Affine } from '../volume/affine.ts'
 import { add, subtract, type Vec3 } from '../volume/vector.ts'
-import { pickRows, transformDirections, transformPoints, transformVectors } from './points.ts'
-import { orientedSurface, type OrientedPoints, type Surface } from './surface.ts'
+import { endToEnd, packAffines } from './over-points.ts'
+import { pickRows } from './points.ts'
+import { orientedSurface, sharePoints, type OrientedPoints, type Surface } from './surface.ts'
+import type { Targets } from './targets.ts'
 
 /**
  * A bone's shapes, x = mean + sum_m b_m mode_m with b ~ N(0, I). All three bones share one frame, that of a mean right
@@ -26,16 +30,11 @@ export interface BoneFit {
   weights: number[]
 }
 
-/** Where the bone's boundary seems to lie: a step along each point's normal, and its precision (0 where unseen). */
-export interface Targets {
-  offsetsMm: Float32Array
-  precisions: Float32Array
-}
-
-/** A few vertices that stand in for the whole surface while pose and shape are fitted. */
+/** A few vertices that stand in for the whole surface while pose and shape are fitted, in the solver's memory. */
 export interface Landmarks extends OrientedPoints {
   vertices: number[]
-  modes: Float32Array[]
+  /** One after another. */
+  modes: Float32Array
   pivot: Vec3
 }
 
@@ -45,10 +44,14 @@ export function restingFit(anchor: Affine): BoneFit {
   return { anchor, pose: Array.from({ length: POSE_LENGTH }, () => 0), weights: [] }
 }
 
-export function landmarksOf({ mean, triangles, modes, pivot }: ShapeModel, vertices: number[]): Landmarks {
-  const { normals } = orientedSurface(mean, triangles)
+export function landmarksOf(
+  compute: Compute,
+  { mean, triangles, modes, pivot }: ShapeModel,
+  vertices: number[],
+): Landmarks {
   const pick = (values: Float32Array): Float32Array => pickRows(values, vertices)
-  return { vertices, points: pick(mean), normals: pick(normals), modes: modes.map(pick), pivot }
+  const points = sharePoints(compute, { points: pick(mean), normals: pick(orientedSurface(mean, triangles).normals) })
+  return { vertices, ...points, modes: endToEnd(compute, modes.map(pick)), pivot }
 }
 
 /** From the model's frame to the patient's. */
@@ -58,81 +61,74 @@ export function modelToLps({ anchor, pose: [x, y, z, rx, ry, rz, size, width, de
   return compose(anchor, { ...linear, origin: subtract(add(pivot, [x, y, z]), transformPoint(linear, pivot)) })
 }
 
-function shapeOf(mean: Float32Array, modes: Float32Array[], weights: number[]): Float32Array {
-  const points = mean.slice()
-  for (const [m, weight] of weights.entries()) {
-    const mode = modes[m]
-    for (let i = 0; i < points.length; i++) points[i] += weight * mode[i]
-  }
-  return points
-}
-
-export function placeSurface({ mean, modes, pivot, triangles }: ShapeModel, fit: BoneFit): Surface {
-  return orientedSurface(transformPoints(modelToLps(fit, pivot), shapeOf(mean, modes, fit.weights)), triangles)
-}
-
-/** The normals are the mean shape's, which is near enough to search along. */
-export function placeLandmarks({ points, normals, modes, pivot }: Landmarks, fit: BoneFit): OrientedPoints {
-  const toLps = modelToLps(fit, pivot)
-  return {
-    points: transformPoints(toLps, shapeOf(points, modes, fit.weights)),
-    normals: transformDirections(toLps, normals),
-  }
+export function placeSurface(compute: Compute, { mean, modes, pivot, triangles }: ShapeModel, fit: BoneFit): Surface {
+  return compute.scratch(() => {
+    const whole = {
+      points: compute.shared(mean),
+      normals: compute.allocate(Float32Array, mean.length),
+      modes: endToEnd(compute, modes.slice(0, fit.weights.length)),
+      pivot,
+    }
+    return orientedSurface(placeLandmarks(compute, whole, [fit]).points.slice(), triangles)
+  })
 }
 
 /**
- * One Gauss-Newton step on sum_v w_v (n_v . (x_v - target_v))^2 + |pose / poseSpread|^2 + |b|^2, in which only the
- * distance along the normal counts, so that the surface may slide.
+ * The landmarks of one fit after another; all use as many modes. The normals are the mean shape's, which is near enough
+ * to search along.
  */
-export function improveFit(
-  { modes, pivot }: Landmarks,
-  fit: BoneFit,
-  placed: OrientedPoints,
-  { offsetsMm, precisions }: Targets,
+export function placeLandmarks(
+  compute: Compute,
+  { points: mean, normals: meanNormals, modes, pivot }: Omit<Landmarks, 'vertices'>,
+  fits: readonly BoneFit[],
+): OrientedPoints {
+  const [points, normals] = [0, 1].map(() => compute.reserve(Float32Array, fits.length * mean.length))
+  const weights = compute.copy(
+    Float32Array,
+    fits.flatMap((fit) => fit.weights),
+  )
+  const toLps = packAffines(
+    compute,
+    fits.map((fit) => modelToLps(fit, pivot)),
+  )
+  const shapes = { mean, meanNormals, modes, count: mean.length / 3, weights, modeCount: weights.length / fits.length }
+  compute.run(placeShapes, fits.length, { ...shapes, toLps, points, normals })
+  return { points, normals }
+}
+
+/**
+ * For each fit, one Gauss-Newton step on sum_v w_v (n_v . (x_v - target_v))^2 + |pose / poseSpread|^2 + |b|^2, in which
+ * only the distance along the normal counts, so that the surface may slide.
+ */
+export function improveFits(
+  compute: Compute,
+  { vertices, modes, pivot }: Landmarks,
+  fits: readonly BoneFit[],
+  observed: OrientedPoints & Targets,
   poseSpread: readonly number[],
-  modeCount: number,
-): BoneFit {
-  const points = transformPoints(invert(fit.anchor), placed.points)
-  const normals = transformVectors(invert(fit.anchor), placed.normals)
-  const centre = add(pivot, [fit.pose[0], fit.pose[1], fit.pose[2]])
-  const used = modes.slice(0, modeCount)
-  const current = [...fit.pose, ...used.map((_, m) => fit.weights[m] ?? 0)]
-  const size = current.length
-  const matrix = current.map(() => new Float64Array(size))
-  const gradient = new Float64Array(size)
-  const row = new Float64Array(size)
-  for (let v = 0; v < offsetsMm.length; v++) {
-    if (!(precisions[v] > 0)) continue
-    // The anchor may scale, and a normal mapped by its inverse then has length 1 / scale.
-    const gain = 1 / (normals[3 * v] ** 2 + normals[3 * v + 1] ** 2 + normals[3 * v + 2] ** 2)
-    const nx = (row[0] = gain * normals[3 * v])
-    const ny = (row[1] = gain * normals[3 * v + 1])
-    const nz = (row[2] = gain * normals[3 * v + 2])
-    const x = points[3 * v] - centre[0]
-    const y = points[3 * v + 1] - centre[1]
-    const z = points[3 * v + 2] - centre[2]
-    row[3] = y * nz - z * ny
-    row[4] = z * nx - x * nz
-    row[5] = x * ny - y * nx
-    row[6] = x * nx + y * ny + z * nz
-    row[7] = x * nx
-    row[8] = y * ny
-    for (let m = 0; m < used.length; m++) {
-      row[POSE_LENGTH + m] = used[m][3 * v] * nx + used[m][3 * v + 1] * ny + used[m][3 * v + 2] * nz
-    }
+  mostModes: number,
+): BoneFit[] {
+  const count = vertices.length
+  const modeCount = Math.min(mostModes, modes.length / (3 * count || 1))
+  const size = POSE_LENGTH + modeCount
+  const width = 2 * Math.ceil((size + 1) / 2)
+  const toPivots = fits.map(({ anchor, pose: [x, y, z] }) => {
+    const { axes, origin } = invert(anchor)
+    return { axes, origin: subtract(origin, add(pivot, [x, y, z])) }
+  })
+  const [rows, sums] = [width, width * width].map((length) => compute.allocate(Float64Array, fits.length * length))
+  const toPivot = packAffines(compute, toPivots)
+  compute.run(sumNormalEquations, fits.length, { ...observed, count, modes, modeCount, toPivot, width, rows, sums })
+  return fits.map(({ anchor, pose, weights }, n) => {
+    const rowOf = (i: number): Float64Array => sums.subarray((n * width + i) * width, (n * width + i) * width + size)
+    const current = Array.from({ length: size }, (_, i) => pose[i] ?? weights[i - POSE_LENGTH] ?? 0)
+    const [matrix, gradient] = [current.map((_, i) => rowOf(i)), rowOf(size)]
     for (let i = 0; i < size; i++) {
-      const weighted = precisions[v] * row[i]
-      gradient[i] += weighted * offsetsMm[v]
-      const sums = matrix[i]
-      for (let j = 0; j <= i; j++) sums[j] += weighted * row[j]
+      const precision = (poseSpread[i] ?? 1) ** -2
+      matrix[i][i] += precision
+      gradient[i] -= precision * current[i]
     }
-  }
-  for (let i = 0; i < size; i++) {
-    const precision = (poseSpread[i] ?? 1) ** -2
-    matrix[i][i] += precision
-    gradient[i] -= precision * current[i]
-  }
-  const step = solveCholesky(cholesky(matrix), gradient)
-  const next = current.map((value, i) => value + step[i])
-  return { anchor: fit.anchor, pose: next.slice(0, POSE_LENGTH), weights: next.slice(POSE_LENGTH) }
+    const next = solveCholesky(cholesky(matrix), gradient).map((step, i) => current[i] + step)
+    return { anchor, pose: next.slice(0, POSE_LENGTH), weights: next.slice(POSE_LENGTH) }
+  })
 }

@@ -1,9 +1,18 @@
-import { areaNormals, followingCorner, meshVolumeMl } from '../mesh/mesh.ts'
+import type { Compute } from '../compute/compute.ts'
+import { diffuseRows } from '../kernels/surface.wasm.ts'
+import { areaNormals, followingCorner, listCorners, meshVolumeMl } from '../mesh/mesh.ts'
+import { overPoints } from './over-points.ts'
+
+const VALUES_PER_BLOCK = 32768
 
 /** Points with unit normals that point out of the bone, as x, y, z triples. */
 export interface OrientedPoints {
   points: Float32Array
   normals: Float32Array
+}
+
+export function sharePoints(compute: Compute, { points, normals }: OrientedPoints): OrientedPoints {
+  return { points: compute.shared(points), normals: compute.shared(normals) }
 }
 
 /** A closed surface. A left knee is a mirrored right one, so its triangles run clockwise seen from outside. */
@@ -34,55 +43,61 @@ export interface Neighbours {
 
 const knownNeighbours = new WeakMap<Uint32Array, Neighbours>()
 
-export function neighboursOf(triangles: Uint32Array): Neighbours {
+function neighboursOf(triangles: Uint32Array): Neighbours {
   const known = knownNeighbours.get(triangles)
   if (known) return known
-  // On a closed surface, each edge is walked once in each direction.
-  const lists: number[][] = []
-  for (let t = 0; t < triangles.length; t++) (lists[triangles[t]] ??= []).push(triangles[followingCorner(t)])
-  const starts = new Int32Array(lists.length + 1)
-  for (const [v, list] of lists.entries()) starts[v + 1] = starts[v] + list.length
-  const neighbours = { starts, vertices: Int32Array.from(lists.flat()) }
+  let count = 0
+  for (let corner = 0; corner < triangles.length; corner++)
+    if (triangles[corner] >= count) count = triangles[corner] + 1
+  const [starts, vertices] = [new Int32Array(count + 1), new Int32Array(triangles.length)]
+  listCorners({ positions: new Float32Array(), triangles }, starts, vertices)
+  for (let n = 0; n < vertices.length; n++) vertices[n] = triangles[followingCorner(vertices[n])]
+  const neighbours = { starts, vertices }
   knownNeighbours.set(triangles, neighbours)
   return neighbours
 }
 
-/** Averages each vertex's row of values with its neighbours', `steps` times: a Gaussian of 0.7 sqrt(steps) edges. */
-export function diffuse(triangles: Uint32Array, values: Float32Array, steps: number): Float32Array {
+export function neighboursIn(compute: Compute, triangles: Uint32Array): Neighbours {
   const { starts, vertices } = neighboursOf(triangles)
-  const count = starts.length - 1
-  const width = values.length / count
-  let from = values.slice()
-  let to = new Float32Array(values.length)
-  for (let step = 0; step < steps; step++) {
-    for (let v = 0; v < count; v++) {
-      const first = starts[v]
-      const end = starts[v + 1]
-      const share = 1 / (end - first + 1)
-      for (let i = 0; i < width; i++) {
-        let sum = from[v * width + i]
-        for (let n = first; n < end; n++) sum += from[vertices[n] * width + i]
-        to[v * width + i] = sum * share
-      }
+  return { starts: compute.shared(starts), vertices: compute.shared(vertices) }
+}
+
+/** Averages each vertex's row of values with its neighbours', `steps` times: a Gaussian of 0.7 sqrt(steps) edges. */
+export function diffuse(compute: Compute, triangles: Uint32Array, values: Float32Array, steps: number): Float32Array {
+  return compute.scratch(() => {
+    const neighbours = neighboursIn(compute, triangles)
+    const count = neighbours.starts.length - 1
+    const width = values.length / count
+    let [source, target] = [compute.copy(Float32Array, values), compute.reserve(Float32Array, values.length)]
+    for (let step = 0; step < steps; step++) {
+      overPoints(
+        compute,
+        diffuseRows,
+        count,
+        { ...neighbours, source, width, target },
+        Math.ceil(VALUES_PER_BLOCK / width),
+      )
+      ;[source, target] = [target, source]
     }
-    ;[from, to] = [to, from]
-  }
-  return from
+    return source.slice()
+  })
 }
 
 /** Gives the vertices that are not `known` the values of the nearest that are, ring by ring, in place. */
 export function extend(triangles: Uint32Array, values: Float32Array, known: Uint8Array): void {
   const { starts, vertices } = neighboursOf(triangles)
   const width = values.length / known.length
-  const rings = Int32Array.from(known, (isKnown) => (isKnown ? 0 : known.length))
-  const queue = [...known.keys()].filter((v) => known[v])
-  for (const v of queue) {
+  const [rings, queue] = [new Int32Array(known.length).fill(known.length), new Int32Array(known.length)]
+  let queued = 0
+  for (let v = 0; v < known.length; v++) if (known[v]) rings[(queue[queued++] = v)] = 0
+  for (let turn = 0; turn < queued; turn++) {
+    const v = queue[turn]
     let sources = 0
     for (let n = starts[v]; n < starts[v + 1]; n++) {
       const other = vertices[n]
       if (rings[other] === known.length) {
         rings[other] = rings[v] + 1
-        queue.push(other)
+        queue[queued++] = other
       } else if (rings[other] < rings[v]) {
         sources++
         for (let i = 0; i < width; i++)

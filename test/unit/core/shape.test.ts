@@ -32,7 +32,7 @@ const sphere = (radius, centre = [0, 0, 0]) =>
 test('a sphere has the area and the curvature of its radius', () => {
   const surface = sphere(20)
   expect(surface.areas.reduce((sum, area) => sum + area) / (4 * Math.PI * 400)).toBeCloseTo(1, 1)
-  for (const curvature of meanCurvatures(surface)) expect(curvature).toBeCloseTo(1 / 20, 2)
+  for (const curvature of meanCurvatures(compute, surface)) expect(curvature).toBeCloseTo(1 / 20, 2)
 })
 
 test('filling a sphere gives the voxels within its radius, on any grid', () => {
@@ -61,7 +61,7 @@ test.for([
 ])('a shell %f mm thick measures so to 0.1 mm, even from a surface a little off the bone', ([mm, spacing]) => {
   const shell = maskWhere(gridAroundOrigin(28, spacing), (point) => norm(point) >= 18 && norm(point) < 18 + mm)
   for (const radius of [17.5, 18, 18.4]) {
-    const values = thicknessAlongNormals(shell, sphere(radius))
+    const values = thicknessAlongNormals(compute, shell, sphere(radius))
     expect(Math.abs(values.reduce((sum, value) => sum + value) / values.length - mm)).toBeLessThan(0.1)
   }
 })
@@ -73,7 +73,9 @@ test('a thickness that varies, down to bare bone, is followed', () => {
     (point) => norm(point) >= 18 && norm(point) < 18 + truth(point),
   )
   const surface = sphere(18)
-  const errors = thicknessAlongNormals(cap, surface).map((mm, v) => Math.abs(mm - truth(pointAt(surface.points, v))))
+  const errors = thicknessAlongNormals(compute, cap, surface).map((mm, v) =>
+    Math.abs(mm - truth(pointAt(surface.points, v))),
+  )
   expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.1)
 })
 
@@ -86,10 +88,12 @@ test('a prior learns that a cap lies on top of any ball, and that distance alone
     const { offsets, description } = relate(compute, primary, 6)
     return { description, secondary: Uint8Array.from(offsets, (offset) => cap.voxels[offset]) }
   }
-  const prior = learnPrior([10, 14, 11, 13].map(capped), 6)
+  const prior = learnPrior(compute, [10, 14, 11, 13].map(capped), 6)
   const { description, secondary } = capped(12.5)
   const missed = (primitives) => {
-    const wrong = evaluatePrior(prior, description, primitives).filter((p, n) => Number(p > 0.5) !== secondary[n])
+    const wrong = evaluatePrior(compute, prior, description, primitives).filter(
+      (p, n) => Number(p > 0.5) !== secondary[n],
+    )
     return wrong.length / secondary.reduce((sum, value) => sum + value, 0)
   }
   expect(prior.combinations[prior.chosen].primitives).not.toEqual(['distance'])

@@ -37,10 +37,12 @@ export function findBones(
   // Zeros that pad a scan show nothing, and get no label.
   const box = boundingBox(image)
   if (!box) throw new InputError('no knee was found: the image is blank')
-  const working = workingImage(compute, image, box)
-  const { warnings, ...attempt } = locateKnee(compute, working, model.bones, guides, side)
-  report({ fraction: 0.5, stage: 'Fitting the bones' })
-  const { fit, surfaces } = refineBones(compute, working, model.bones, attempt, guides)
+  const { warnings, attempt, fit, surfaces } = compute.scratch(() => {
+    const working = workingImage(compute, image, box)
+    const located = locateKnee(compute, working, model.bones, guides, side)
+    report({ fraction: 0.5, stage: 'Fitting the bones' })
+    return { ...located, ...refineBones(compute, working, model.bones, located.attempt, guides) }
+  })
 
   const hasPatella = attempt.support[PATELLA] >= LEAST_PATELLA_SUPPORT || guides.inside[PATELLA].length > 0
   if (!hasPatella) {

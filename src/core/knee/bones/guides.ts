@@ -1,10 +1,15 @@
+import type { Compute } from '../../compute/compute.ts'
 import { InputError } from '../../errors.ts'
+import { obeyMarks } from '../../kernels/bone-scores.wasm.ts'
 import { goldenFraction } from '../../numbers.ts'
-import { boundsOf, centresLps, transformPoints } from '../../shape/points.ts'
-import type { ShapeModel, Targets } from '../../shape/shape-model.ts'
-import type { OrientedPoints } from '../../shape/surface.ts'
-import { invert, type Affine } from '../../volume/affine.ts'
+import { endToEnd } from '../../shape/over-points.ts'
+import { boundsOf, centresLps } from '../../shape/points.ts'
+import type { ShapeModel } from '../../shape/shape-model.ts'
+import { sharePoints, type OrientedPoints } from '../../shape/surface.ts'
+import type { Targets } from '../../shape/targets.ts'
+import { invert, transformPoint, type Affine } from '../../volume/affine.ts'
 import type { LabelVoxels } from '../../volume/labels.ts'
+import { add, scale } from '../../volume/vector.ts'
 import type { Volume } from '../../volume/volume.ts'
 import { BONES } from '../anatomy.ts'
 
@@ -17,10 +22,6 @@ export interface Guides {
 export const NO_GUIDES: Guides = { inside: BONES.map(() => new Float32Array()), outside: new Float32Array() }
 
 const MOST_POINTS = 200
-const MARGIN_MM = 1
-/** A mark draws the vertices that are at most this much further from it than the nearest. */
-const PATCH_MM = 1.5
-const PRECISION = 12
 /** How far the mean knee may miss a mark, and still be worth fitting from there. */
 const SLACK_MM = 6
 
@@ -48,47 +49,28 @@ export function agreesWithGuides(shapes: readonly ShapeModel[], { inside }: Guid
   const marked = inside.flatMap((points, bone) => {
     if (points.length === 0) return []
     const { low, high } = boundsOf(points)
-    return {
-      middle: Float32Array.from(low, (value, axis) => (value + high[axis]) / 2),
-      ...boundsOf(shapes[bone].mean, SLACK_MM),
-    }
+    return { middle: scale(add(low, high), 0.5), ...boundsOf(shapes[bone].mean, SLACK_MM) }
   })
   return (anchor) =>
     marked.every(({ middle, low, high }) =>
-      transformPoints(invert(anchor), middle).every((value, axis) => value > low[axis] && value < high[axis]),
+      transformPoint(invert(anchor), middle).every((value, axis) => value > low[axis] && value < high[axis]),
     )
 }
 
-/** Overrules, in place, the targets that would leave a mark on the wrong side of a bone's surface. */
+/** Overrules, in place, the targets that would leave a mark on the wrong side of a bone's surface, in each knee. */
 export function obeyGuides(
+  compute: Compute,
   targets: Targets,
-  { points, normals }: OrientedPoints,
+  placed: OrientedPoints,
   guides: Guides,
   bone: number,
+  kneeCount = 1,
 ): Targets {
-  const distances = new Float32Array(points.length / 3)
-  for (const marks of [...guides.inside, guides.outside]) {
-    const outwards = marks === guides.inside[bone] ? 1 : -1
-    for (let m = 0; m < marks.length; m += 3) {
-      let nearest = Infinity
-      for (let v = 0, p = 0; v < distances.length; v++, p += 3) {
-        distances[v] = Math.sqrt(
-          (marks[m] - points[p]) ** 2 + (marks[m + 1] - points[p + 1]) ** 2 + (marks[m + 2] - points[p + 2]) ** 2,
-        )
-        nearest = Math.min(nearest, distances[v])
-      }
-      for (let v = 0; v < distances.length; v++) {
-        if (distances[v] > nearest + PATCH_MM) continue
-        let height = 0
-        for (let i = 0; i < 3; i++) height += (marks[m + i] - points[3 * v + i]) * normals[3 * v + i]
-        // A mark that lies beside a vertex, not over or under it, says nothing of where that vertex belongs.
-        if (distances[v] ** 2 - height ** 2 > (3 + distances[v] / 2) ** 2) continue
-        const needed = height + outwards * MARGIN_MM
-        if (outwards * (needed - targets.offsetsMm[v]) <= 0) continue
-        targets.offsetsMm[v] = needed
-        targets.precisions[v] = PRECISION
-      }
-    }
-  }
+  if (!hasGuides(guides)) return targets
+  const groups = [...guides.inside, guides.outside]
+  const signs = groups.map(({ length }, group) => new Float32Array(length / 3).fill(group === bone ? 1 : -1))
+  const [marks, outwards] = [endToEnd(compute, groups), endToEnd(compute, signs)]
+  const points = { ...sharePoints(compute, placed), count: targets.offsetsMm.length / kneeCount }
+  compute.run(obeyMarks, kneeCount, { marks, outwards, markCount: outwards.length, ...points, ...targets })
   return targets
 }

@@ -4,11 +4,11 @@ import { smooth } from '../../filters/gaussian.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import { distance } from '../../volume/vector.ts'
 import { spacingMm, type Volume } from '../../volume/volume.ts'
-import { BONES, FEMUR, SIDES, TIBIA, type Side } from '../anatomy.ts'
+import { BONES, FEMUR, TIBIA, type Side } from '../anatomy.ts'
 import { kneeLandmarks, sideOf } from '../fitting/knee-fit.ts'
 import { contradictedSide, uncertainSide } from '../warnings.ts'
 import { edgeField } from './edge-field.ts'
-import { attemptFrom, type Attempt } from './fit-image.ts'
+import { attemptsFrom, type Attempt } from './fit-image.ts'
 import { agreesWithGuides, hasGuides, type Guides } from './guides.ts'
 import { searchKnee, type Search } from './search.ts'
 
@@ -37,7 +37,7 @@ export function locateKnee(
   shapes: readonly ShapeModel[],
   guides: Guides,
   side?: Side,
-): Attempt & { warnings: string[] } {
+): { attempt: Attempt; warnings: string[] } {
   const thinnestMm = Math.min(...spacingMm(image).map((stepMm, axis) => stepMm * image.dimensions[axis]))
   if (thinnestMm < THINNEST_SCAN_MM) {
     throw new InputError(
@@ -47,12 +47,11 @@ export function locateKnee(
   const attempts = compute.scratch(() => {
     const soft = smooth(compute, image, 0.6)
     const edges = edgeField(compute, soft)
-    const landmarks = kneeLandmarks(shapes, 8, 60)
-    const allowed = agreesWithGuides(shapes, guides)
+    const landmarks = kneeLandmarks(compute, shapes, 8, 60)
     const tried: Attempt[] = []
     for (const search of SEARCHES) {
-      const candidates = SIDES.flatMap((each) => searchKnee(compute, edges, shapes, each, search, allowed))
-      tried.push(...candidates.map((anchor) => attemptFrom(soft, landmarks, anchor, guides)))
+      const candidates = searchKnee(compute, edges, shapes, search, agreesWithGuides(shapes, guides))
+      tried.push(...attemptsFrom(compute, soft, landmarks, candidates, guides))
       if (tried.some((attempt) => merit(attempt) > SUPPORT.convincing)) break
     }
     return tried.sort((a, b) => merit(b) - merit(a))
@@ -83,7 +82,7 @@ export function locateKnee(
     if (!guided) throw new InputError(`the knee model fits this scan badly, ${cause}. ${ADVICE}`)
     warnings.push('The edges in the scan bear out the guided bones only weakly. Check them in all three planes.')
   }
-  return { ...best, warnings }
+  return { attempt: best, warnings }
 }
 
 function sideWarnings(best: Attempt, attempts: readonly Attempt[], told?: Side): string[] {

@@ -1,15 +1,18 @@
 import type { Compute } from '../../compute/compute.ts'
+import { addRegionScores, keepNearModel, useFalls } from '../../kernels/bone-scores.wasm.ts'
 import { deform, relax } from '../../shape/deform.ts'
+import { overPoints } from '../../shape/over-points.ts'
 import { pickRows } from '../../shape/points.ts'
 import { rulerBetween, type Ruler } from '../../shape/profiles.ts'
-import { placeSurface, type Targets } from '../../shape/shape-model.ts'
+import { placeSurface } from '../../shape/shape-model.ts'
 import { agreeWithNeighbours } from '../../shape/smooth-choice.ts'
-import type { Surface } from '../../shape/surface.ts'
+import { sharePoints, type Surface } from '../../shape/surface.ts'
+import { softTargets, type Targets } from '../../shape/targets.ts'
 import type { Volume } from '../../volume/volume.ts'
-import { improveKnee, kneeLandmarks, type KneeFit } from '../fitting/knee-fit.ts'
+import { improveKnees, kneeLandmarks, type KneeFit } from '../fitting/knee-fit.ts'
 import type { BoneModel } from '../model.ts'
-import { addRegionScores, insideProbabilities } from './appearance.ts'
-import { scoreBoundaries, softTargets, type BoundaryScores, type Marrow } from './boundary-score.ts'
+import { voteOnInside, type Standing } from './appearance.ts'
+import { scoreBoundaries, type Marrow } from './boundary-score.ts'
 import type { Attempt } from './fit-image.ts'
 import { obeyGuides, type Guides } from './guides.ts'
 import { settleUnderCartilage } from './subchondral.ts'
@@ -21,8 +24,8 @@ const FREE_STAGES = [
   { reachMm: 4, stiffness: 5 },
   { reachMm: 2.5, stiffness: 1 },
 ]
-// In units of the boundary's score: per mm that the forest is sure of, per mm between neighbours, and per mm² off the model.
-const [REGION_WEIGHT, STEP_COST, MODEL_PULL] = [0.35, 0.1, 0.02]
+/** In units of the boundary's score, per mm between neighbours. */
+const STEP_COST = 0.1
 const SHARPNESS = 6
 /** Neighbours have been made to agree, so each says little of its own. */
 const LANDMARKS_PER_OBSERVATION = 30
@@ -35,45 +38,49 @@ export function refineBones(
   { knee: start, marrow }: Attempt,
   guides: Guides,
 ): { fit: KneeFit; surfaces: Surface[] } {
-  const contexts = bones.map(({ mean, cartilageFrequency }) => [
-    cartilageFrequency,
-    cartilageFrequency.map((_, v) => Math.abs(mean[3 * v + 2]) / 120),
-  ])
-  const findTargets = (surfaces: Surface[], reachMm: number, homes = surfaces): Targets[] => {
+  const models = bones.map(({ mean, shaftEnd, cartilageFrequency }) => ({
+    mean: compute.shared(mean),
+    shaftEnd: compute.shared(shaftEnd),
+    cartilageFrequency: compute.shared(cartilageFrequency),
+  }))
+  const findTargets = (surfaces: Surface[], reachMm: number, homes = surfaces, observations = 1): Targets[] => {
     const ruler = rulerBetween(-reachMm, reachMm, STEP_MM)
-    const inside = insideProbabilities(
-      compute,
-      image,
-      surfaces.map((surface, bone) => ({ surface, contexts: contexts[bone] })),
-      ruler,
-    )
-    return surfaces.map((surface, bone) => {
-      const scores = scoreBone(image, surface, ruler, marrow, bones[bone].cartilageFrequency)
-      addRegionScores(scores, inside[bone], ruler, REGION_WEIGHT)
-      keepNearModel({ ruler, scores }, surface, homes[bone], bones[bone])
-      const agreed = agreeWithNeighbours(surface.triangles, scores, STEP_COST * STEP_MM)
-      return softTargets({ ruler, scores: agreed }, SHARPNESS, reachMm / 2)
+    const standing = surfaces.map((surface, bone) => ({ surface, model: models[bone] }))
+    const scored = voteOnInside(compute, image, standing, ruler).map((votes, bone) => {
+      const { triangles, areas } = surfaces[bone]
+      const scores = scoreBone(compute, image, standing[bone], ruler, marrow)
+      const shapes = { ...sharePoints(compute, surfaces[bone]), homes: compute.shared(homes[bone].points) }
+      overPoints(compute, addRegionScores, areas.length, { ...votes, ...ruler, scores })
+      overPoints(compute, keepNearModel, areas.length, { ...shapes, ...models[bone], ...ruler, scores })
+      return { triangles, scores }
     })
+    agreeWithNeighbours(compute, scored, STEP_COST * STEP_MM)
+    return scored.map(({ scores }) => softTargets(compute, scores, ruler, SHARPNESS, observations))
   }
 
   let fit = start
-  const landmarks = kneeLandmarks(bones, 3, 90)
-  const place = (): Surface[] => bones.map((shape, bone) => placeSurface(shape, fit[bone]))
+  const landmarks = kneeLandmarks(compute, bones, 3, 90)
+  const place = (): Surface[] => bones.map((shape, bone) => placeSurface(compute, shape, fit[bone]))
   for (const reachMm of MODEL_REACHES_MM) {
-    const targets = findTargets(place(), reachMm)
-    fit = improveKnee(landmarks, fit, Infinity, (placed, bone) => {
-      const pick = (values: Float32Array): Float32Array => pickRows(values, landmarks[bone].vertices, 1)
-      const precisions = pick(targets[bone].precisions).map((precision) => precision / LANDMARKS_PER_OBSERVATION)
-      return obeyGuides({ offsetsMm: pick(targets[bone].offsetsMm), precisions }, placed, guides, bone)
+    ;[fit] = compute.scratch(() => {
+      const targets = findTargets(place(), reachMm, undefined, 1 / LANDMARKS_PER_OBSERVATION)
+      return improveKnees(compute, landmarks, [fit], Infinity, (placed, bone) => {
+        const pick = (values: Float32Array): Float32Array =>
+          compute.shared(pickRows(values, landmarks[bone].vertices, 1))
+        const picked = { offsetsMm: pick(targets[bone].offsetsMm), precisions: pick(targets[bone].precisions) }
+        return obeyGuides(compute, picked, placed, guides, bone)
+      })
     })
   }
 
   const homes = place()
   let surfaces = homes
   for (const { reachMm, stiffness } of FREE_STAGES) {
-    const targets = findTargets(surfaces, reachMm, homes)
-    surfaces = surfaces.map((surface, bone) =>
-      relax(deform(surface, obeyGuides(targets[bone], surface, guides, bone), stiffness), 0.5),
+    surfaces = compute.scratch(() =>
+      findTargets(surfaces, reachMm, homes).map((targets, bone) => {
+        const obeyed = obeyGuides(compute, targets, surfaces[bone], guides, bone)
+        return relax(compute, deform(compute, surfaces[bone], obeyed, stiffness), 0.5)
+      }),
     )
   }
   return {
@@ -81,41 +88,22 @@ export function refineBones(
     surfaces: !marrow.brighterJoint
       ? surfaces
       : surfaces.map((surface, bone) =>
-          settleUnderCartilage(image, surface, bones[bone].cartilageFrequency, marrow.level),
+          settleUnderCartilage(compute, image, surface, bones[bone].cartilageFrequency, marrow.level),
         ),
   }
 }
 
-/** Dark cartilage on dark marrow gives no rise out of the cortex, so under it the fall from the marrow is used. */
 function scoreBone(
+  compute: Compute,
   image: Volume,
-  surface: Surface,
+  { surface, model }: Standing,
   ruler: Ruler,
   marrow: Marrow,
-  cartilageFrequency: Float32Array,
 ): Float32Array {
-  const { scores } = scoreBoundaries(image, surface, ruler, marrow)
+  const { scores } = scoreBoundaries(compute, image, surface, ruler, [marrow])
   if (marrow.bright || marrow.brighterJoint) return scores
   const deeper = { ...ruler, firstMm: ruler.firstMm - 0.2 }
-  const falls = scoreBoundaries(image, surface, deeper, { ...marrow, bright: true }).scores
-  return scores.map((rise, at) => rise + cartilageFrequency[Math.floor(at / ruler.length)] * (1.5 * falls[at] - rise))
-}
-
-/** A Gaussian prior about the model's shape. It is tighter under cartilage, and wider along the shafts. */
-function keepNearModel(
-  { ruler, scores }: BoundaryScores,
-  surface: Surface,
-  home: Surface,
-  { mean, shaftEnd, cartilageFrequency }: BoneModel,
-): void {
-  for (let v = 0; v < shaftEnd.length; v++) {
-    let awayMm = 0
-    for (let i = 3 * v; i < 3 * v + 3; i++) awayMm += (surface.points[i] - home.points[i]) * surface.normals[i]
-    const widening = 1 + Math.max(0, Math.abs(mean[3 * v + 2]) - 50) / 15
-    for (let s = 0; s < ruler.length; s++) {
-      const penalty =
-        MODEL_PULL * (1 + 2 * cartilageFrequency[v]) * ((awayMm + ruler.firstMm + s * ruler.stepMm) / widening) ** 2
-      scores[v * ruler.length + s] -= shaftEnd[v] ? NaN : penalty
-    }
-  }
+  const falls = scoreBoundaries(compute, image, surface, deeper, [{ ...marrow, bright: true }]).scores
+  overPoints(compute, useFalls, surface.areas.length, { falls, ...model, ...ruler, scores })
+  return scores
 }

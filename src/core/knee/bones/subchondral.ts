@@ -1,5 +1,6 @@
+import type { Compute } from '../../compute/compute.ts'
 import { deform } from '../../shape/deform.ts'
-import { rulerBetween, sampleProfiles, withinSlices } from '../../shape/profiles.ts'
+import { rulerBetween, sampleProfiles } from '../../shape/profiles.ts'
 import type { Surface } from '../../shape/surface.ts'
 import { median } from '../../volume/statistics.ts'
 import type { Volume } from '../../volume/volume.ts'
@@ -20,14 +21,18 @@ const IN_ELSEWHERE_MM = 0.25
  * The logarithm in which the bones are fitted puts that edge too deep, by a good part of the cartilage's thickness.
  */
 export function settleUnderCartilage(
+  compute: Compute,
   image: Volume,
   surface: Surface,
   cartilageFrequency: Float32Array,
   marrowLevel: number,
 ): Surface {
   const { length } = RULER
-  const rays = withinSlices(image, surface)
-  const profiles = sampleProfiles(image, rays, RULER).map((value) => Math.exp(value - marrowLevel))
+  const { profiles, clarity } = sampleProfiles(compute, image, surface, RULER, { withinSlices: true })
+  for (let v = 0; v < clarity.length; v++) {
+    if (cartilageFrequency[v] === 0) continue
+    for (let at = v * length; at < (v + 1) * length; at++) profiles[at] = Math.exp(profiles[at] - marrowLevel)
+  }
   const levels = cartilageFrequency.map((frequency, v) => (frequency > 0.8 ? profiles[v * length + IN_CARTILAGE] : NaN))
   const cartilage = median(levels)
   const offsetsMm = new Float32Array(levels.length)
@@ -36,9 +41,9 @@ export function settleUnderCartilage(
     const covered = Math.min(1, 2 * frequency)
     const rise = covered > 0 ? findRise(profiles.subarray(v * length, (v + 1) * length), cartilage) : undefined
     offsetsMm[v] = covered * Math.min(FURTHEST_OUT_MM, rise?.mm ?? 0) - (1 - covered) * IN_ELSEWHERE_MM
-    precisions[v] = 0.02 + covered * ((rise?.height ?? 0) * rays.clarity[v]) ** 2 + 0.3 * (1 - covered)
+    precisions[v] = 0.02 + covered * ((rise?.height ?? 0) * clarity[v]) ** 2 + 0.3 * (1 - covered)
   }
-  return deform(surface, { offsetsMm, precisions }, 2)
+  return deform(compute, surface, { offsetsMm, precisions }, 2)
 }
 
 /** In a profile whose marrow is 1: where the bone ends, and the height of the rise there as a share of a full one. */

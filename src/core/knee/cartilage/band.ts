@@ -42,31 +42,33 @@ export function bandsAround(
   const box = enclose(primaries.map((primary) => primary.box))
   const joint = crop(bones, box)
   const [mx, my] = joint.dimensions
-  const bands = primaries.map((primary): Band => {
-    const { offsets, vertices, description } = relate(compute, primary, primary.prior.reachMm)
-    const prior = evaluatePrior(primary.prior, description, primitives)
-    const [nx, ny] = primary.mask.dimensions
-    const [i0, j0, k0] = subtract(primary.box.start, box.start)
-    const [distancesMm] = description.distance
-    let count = 0
-    for (let n = 0; n < offsets.length; n++) {
-      const row = (offsets[n] / nx) | 0
-      const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
-      if (prior[n] < LEAST_PRIOR || joint.voxels[at] !== 0) continue
-      offsets[count] = at
-      vertices[count] = vertices[n]
-      distancesMm[count] = distancesMm[n]
-      prior[count++] = prior[n]
-    }
-    return {
-      bone: primary.bone,
-      surface: primary.surface,
-      offsets: offsets.subarray(0, count),
-      vertices: vertices.subarray(0, count),
-      distancesMm: distancesMm.subarray(0, count),
-      prior: prior.subarray(0, count),
-    }
-  })
+  const bands = primaries.map((primary): Band =>
+    compute.scratch(() => {
+      const { offsets, vertices, description } = relate(compute, primary, primary.prior.reachMm)
+      const prior = evaluatePrior(compute, primary.prior, description, primitives)
+      const [nx, ny] = primary.mask.dimensions
+      const [i0, j0, k0] = subtract(primary.box.start, box.start)
+      const [distancesMm] = description.distance
+      let count = 0
+      for (let n = 0; n < offsets.length; n++) {
+        const row = (offsets[n] / nx) | 0
+        const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
+        if (prior[n] < LEAST_PRIOR || joint.voxels[at] !== 0) continue
+        offsets[count] = at
+        vertices[count] = vertices[n]
+        distancesMm[count] = distancesMm[n]
+        prior[count++] = prior[n]
+      }
+      return {
+        bone: primary.bone,
+        surface: primary.surface,
+        offsets: offsets.slice(0, count),
+        vertices: vertices.slice(0, count),
+        distancesMm: distancesMm.slice(0, count),
+        prior: prior.slice(0, count),
+      }
+    }),
+  )
   if (bands.every(({ offsets }) => offsets.length < FEWEST_VOXELS)) throw new InputError(OUTSIDE)
   return { box, bands }
 }

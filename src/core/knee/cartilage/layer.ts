@@ -1,3 +1,4 @@
+import type { Compute } from '../../compute/compute.ts'
 import { agreeWithNeighbours } from '../../shape/smooth-choice.ts'
 import { diffuse } from '../../shape/surface.ts'
 import type { Band } from './band.ts'
@@ -16,7 +17,11 @@ const RIM_MM = 0.25
  * that best explains `shares`, the probability of each voxel of the band being this cartilage, and gives each voxel's
  * membership of that layer.
  */
-export function layerOf({ surface, vertices, distancesMm }: Band, shares: Float32Array): Float32Array {
+export function layerOf(
+  compute: Compute,
+  { surface, vertices, distancesMm }: Band,
+  shares: Float32Array,
+): Float32Array {
   const count = surface.areas.length
   let [votes, voters]: Float32Array[] = [new Float32Array(count * LENGTH), new Float32Array(count * LENGTH)]
   for (let n = 0; n < vertices.length; n++) {
@@ -24,21 +29,21 @@ export function layerOf({ surface, vertices, distancesMm }: Band, shares: Float3
     votes[at] += shares[n] - EVEN_ODDS
     voters[at]++
   }
-  ;[votes, voters] = [votes, voters].map((values) => diffuse(surface.triangles, values, 1))
+  ;[votes, voters] = [votes, voters].map((values) => diffuse(compute, surface.triangles, values, 1))
   // Place s stands for a thickness of s steps, and scores the evidence of all the steps beneath it. A step with no voxels
   // counts slightly against, so that the layer does not grow into what cannot be seen.
-  const scores = new Float32Array(count * LENGTH)
+  const scores = compute.allocate(Float32Array, count * LENGTH)
   for (let row = 0; row < scores.length; row += LENGTH) {
     if (voters.subarray(row, row + LENGTH).every((value) => value === 0)) scores.fill(NaN, row, row + LENGTH)
     for (let at = row; at < row + LENGTH - 1; at++)
       scores[at + 1] = scores[at] + (STEP_MM * (votes[at] - 0.02)) / (voters[at] + 0.2)
   }
-  const agreed = agreeWithNeighbours(surface.triangles, scores, STEP_COST * STEP_MM)
+  agreeWithNeighbours(compute, [{ triangles: surface.triangles, scores }], STEP_COST * STEP_MM)
   const thicknessMm = surface.areas.map((_, v) => {
-    const row = agreed.subarray(v * LENGTH, (v + 1) * LENGTH)
+    const row = scores.subarray(v * LENGTH, (v + 1) * LENGTH)
     return Math.max(0, row.indexOf(Math.max(...row))) * STEP_MM
   })
-  const smooth = diffuse(surface.triangles, thicknessMm, 1)
+  const smooth = diffuse(compute, surface.triangles, thicknessMm, 1)
   return distancesMm.map((mm, n) => {
     const thickness = smooth[vertices[n]]
     return Math.min(1, thickness / FAINT_MM) / (1 + Math.exp((mm - thickness) / RIM_MM))

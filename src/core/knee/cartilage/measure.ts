@@ -1,11 +1,11 @@
 import type { Compute } from '../../compute/compute.ts'
 import { nearestVertices } from '../../shape/nearest-vertex.ts'
-import { centresLps } from '../../shape/points.ts'
 import { pointsInside } from '../../shape/profiles.ts'
+import { voxelsBelow } from '../../shape/voxel-list.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelMap } from '../../volume/labels.ts'
 import { labelRegions, maskInBox } from '../../volume/regions.ts'
-import { spacingMm, voxelVolumeMl, type Grid } from '../../volume/volume.ts'
+import { spacingMm, voxelVolumeMl, withVoxels, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
 import type { KneeModel } from '../model.ts'
@@ -55,13 +55,14 @@ export function measureKnee(
     if (!surface) return undefined
     const region = regions.get(BONES[bone].cartilage)
     const mask = region && maskInBox(labels, [BONES[bone].cartilage], growBox(region, labels, 4))
-    if (mask) {
-      const offsets: number[] = []
-      for (let at = 0; at < mask.voxels.length; at++) if (mask.voxels[at]) offsets.push(at)
-      for (const v of nearestVertices(compute, surface.points, centresLps(mask, offsets)))
-        sums[compartments[bone][v]].voxels++
-    }
-    const measured = mask && thicknessAlongNormals(mask, surface)
+    const measured =
+      mask &&
+      compute.scratch(() => {
+        const shares = withVoxels(mask, compute.copy(Float32Array, mask.voxels))
+        const vertices = nearestVertices(compute, surface.points, mask, voxelsBelow(compute, shares, Infinity))
+        for (let n = 0; n < vertices.length; n++) sums[compartments[bone][vertices[n]]].voxels++
+        return thicknessAlongNormals(compute, shares, surface)
+      })
     const inside = pointsInside(labels, surface.points)
     return surface.areas.map((area, v) => {
       const sum = sums[compartments[bone][v]]

@@ -56,7 +56,7 @@ export function segmentCartilage(
     band.prior.map((own, n) => (posterior[band.offsets[n]] * own) / prior[band.offsets[n]]),
   )
   const memberships = bands.map((band, b) =>
-    layerOf(band, shares[b]).map((layer, n) => LAYER_SHARE * layer + (1 - LAYER_SHARE) * shares[b][n]),
+    layerOf(compute, band, shares[b]).map((layer, n) => LAYER_SHARE * layer + (1 - LAYER_SHARE) * shares[b][n]),
   )
   const total = sumOver(bands, memberships, prior.length)
   const best = new Float32Array(prior.length)

@@ -1,3 +1,4 @@
+import type { Compute } from '../../compute/compute.ts'
 import { rulerBetween, sampleProfiles } from '../../shape/profiles.ts'
 import type { OrientedPoints } from '../../shape/surface.ts'
 import type { Volume } from '../../volume/volume.ts'
@@ -11,9 +12,9 @@ const LATEST_START_MM = 2.5
  * The thickness of a mask of 0 and 1 over each point, along its normal: the integral of the linearly interpolated
  * mask through the first layer met, which has no bias from the voxels' size. NaN for a point beyond the mask's grid.
  */
-export function thicknessAlongNormals(mask: Volume, placed: OrientedPoints): Float32Array {
+export function thicknessAlongNormals(compute: Compute, mask: Volume, placed: OrientedPoints): Float32Array {
   const { firstMm, stepMm, length } = RAY
-  const profiles = sampleProfiles(mask, placed, RAY)
+  const { profiles } = sampleProfiles(compute, mask, placed, RAY)
   const atSurface = Math.round(-firstMm / stepMm)
   return Float32Array.from({ length: profiles.length / length }, (_, v) => {
     if (Number.isNaN(profiles[v * length + atSurface])) return NaN

@@ -17,6 +17,7 @@ const DEEPEST_MM = 99
 /** Per bone of a label map, the distance to its boundary in mm, negative inside. Absent for a bone that it lacks. */
 export type BoneDistances = (Volume<Float32Array> | undefined)[]
 
+/** They are in the memory of `compute`. */
 export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): BoneDistances {
   const upright = canonicalGrid(labels)
   const spacing = spacingMm(upright)
@@ -32,15 +33,18 @@ export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): Bo
   })
 }
 
+/** Copies them into the memory of `compute` once, instead of at every step of a fit. */
+export function shareDistances(compute: Compute, distances: BoneDistances): BoneDistances {
+  return distances.map((field) => field && withVoxels(field, compute.shared(field.voxels)))
+}
+
 /** The boundary lies half a voxel short of the nearest centre beyond it. */
 function toBoundaryMm(compute: Compute, mask: Mask): Volume<Float32Array> {
-  return compute.scratch(() => {
-    const distances = signedDistanceMm(compute, mask, DEEPEST_MM)
-    const half = Math.min(...spacingMm(mask)) / 2
-    const { voxels } = distances
-    for (let i = 0; i < voxels.length; i++) voxels[i] += voxels[i] > 0 ? -half : half
-    return withVoxels(mask, smooth(compute, distances, 0.7, voxels).voxels.slice())
-  })
+  const distances = signedDistanceMm(compute, mask, DEEPEST_MM)
+  const half = Math.min(...spacingMm(mask)) / 2
+  const { voxels } = distances
+  for (let i = 0; i < voxels.length; i++) voxels[i] += voxels[i] > 0 ? -half : half
+  return smooth(compute, distances, 0.7, voxels)
 }
 
 /** The centroid of the 30 mm of a bone that lie furthest down (`towards` -1) or up (1), and their width. */

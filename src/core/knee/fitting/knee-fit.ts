@@ -1,8 +1,11 @@
+import type { Compute } from '../../compute/compute.ts'
 import { goldenFraction } from '../../numbers.ts'
-import { determinant, type Affine } from '../../volume/affine.ts'
+import { compose, determinant, scaling, type Affine } from '../../volume/affine.ts'
+import { normalise, type Vec3 } from '../../volume/vector.ts'
+import type { Grid } from '../../volume/volume.ts'
 import { FEMUR, type Side } from '../anatomy.ts'
 import {
-  improveFit,
+  improveFits,
   landmarksOf,
   modelToLps,
   placeLandmarks,
@@ -10,9 +13,9 @@ import {
   type BoneFit,
   type Landmarks,
   type ShapeModel,
-  type Targets,
 } from '../../shape/shape-model.ts'
 import type { OrientedPoints } from '../../shape/surface.ts'
+import type { Targets } from '../../shape/targets.ts'
 
 /** A fit per bone. Tibia and patella are anchored to the femur, and so keep a knee's arrangement where unseen. */
 export type KneeFit = BoneFit[]
@@ -26,30 +29,64 @@ const POSE_SPREADS = [
 
 export const sideOf = ({ [FEMUR]: { anchor } }: KneeFit): Side => (determinant(anchor) > 0 ? 'right' : 'left')
 
+/** The model's frame set at `origin`, along the axes of an upright grid. */
+export function anchorAt({ voxelToLps }: Grid, origin: Vec3, side: Side): Affine {
+  const [a, b, c] = voxelToLps.axes.map(normalise)
+  return compose({ axes: [a, b, c], origin }, scaling([side === 'right' ? 1 : -1, 1, 1]))
+}
+
 export const restingKnee = (anchor: Affine): KneeFit => POSE_SPREADS.map(() => restingFit(anchor))
 
 /** About one vertex in `every` of each bone, within `reachMm` of the joint. */
-export function kneeLandmarks(shapes: readonly ShapeModel[], every: number, reachMm: number): Landmarks[] {
+export function kneeLandmarks(
+  compute: Compute,
+  shapes: readonly ShapeModel[],
+  every: number,
+  reachMm: number,
+): Landmarks[] {
   return shapes.map((shape) => {
     const vertices = Array.from({ length: shape.mean.length / 3 }, (_, v) => v).filter(
       (v) => goldenFraction(v) < 1 / every && Math.abs(shape.mean[3 * v + 2]) < reachMm && !shape.shaftEnd[v],
     )
-    return landmarksOf(shape, vertices)
+    return landmarksOf(compute, shape, vertices)
   })
 }
 
-/** Moves each bone one step towards the boundary that `findTargets` sees from where it stands. */
-export function improveKnee(
+/**
+ * Moves each bone of several knees one step towards the boundary that `findTargets` sees from where it stands. That is
+ * given one knee's landmarks after another's.
+ */
+export function improveKnees(
+  compute: Compute,
   landmarks: readonly Landmarks[],
-  knee: KneeFit,
+  knees: readonly KneeFit[],
   modeCount: number,
   findTargets: (placed: OrientedPoints, bone: number) => Targets,
-): KneeFit {
-  const improved: KneeFit = []
-  for (const [bone, before] of knee.entries()) {
-    const fit = bone === FEMUR ? before : { ...before, anchor: modelToLps(improved[FEMUR], landmarks[FEMUR].pivot) }
-    const placed = placeLandmarks(landmarks[bone], fit)
-    improved.push(improveFit(landmarks[bone], fit, placed, findTargets(placed, bone), POSE_SPREADS[bone], modeCount))
+): KneeFit[] {
+  const improved = knees.map((): KneeFit => [])
+  for (const [bone, own] of landmarks.entries()) {
+    const fits = knees.map(({ [bone]: fit }, n) =>
+      bone === FEMUR ? fit : { ...fit, anchor: modelToLps(improved[n][FEMUR], landmarks[FEMUR].pivot) },
+    )
+    const moved = compute.scratch(() => {
+      const placed = placeLandmarks(compute, own, fits)
+      return improveFits(compute, own, fits, { ...placed, ...findTargets(placed, bone) }, POSE_SPREADS[bone], modeCount)
+    })
+    for (const [n, fit] of moved.entries()) improved[n].push(fit)
   }
   return improved
+}
+
+/** The landmarks of one bone in each of several knees. */
+export function placeBone(
+  compute: Compute,
+  landmarks: readonly Landmarks[],
+  knees: readonly KneeFit[],
+  bone: number,
+): OrientedPoints {
+  return placeLandmarks(
+    compute,
+    landmarks[bone],
+    knees.map((knee) => knee[bone]),
+  )
 }

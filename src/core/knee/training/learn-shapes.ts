@@ -1,5 +1,6 @@
 import { EigenvalueDecomposition } from 'ml-matrix'
 import { matrixOf } from '../../algebra/cholesky.ts'
+import type { Compute } from '../../compute/compute.ts'
 import { transformPoints } from '../../shape/points.ts'
 import { compose, IDENTITY, invert, transformPoint } from '../../volume/affine.ts'
 import { FEMUR, type Side } from '../anatomy.ts'
@@ -16,16 +17,25 @@ const LABELLED_MM = 75
 /** One knee's bones in correspondence with `shapes`: per bone its pose, and its vertices with that pose undone. */
 export type Correspondence = { pose: number[]; points: Float32Array }[]
 
-export function correspond(shapes: readonly ShapeModel[], distances: BoneDistances, side: Side): Correspondence {
-  const { knee } = fitShapesToLabels(shapes, distances, [side])
-  return wrapLabels(shapes, knee, distances).map(({ points }, bone) => ({
+export function correspond(
+  compute: Compute,
+  shapes: readonly ShapeModel[],
+  distances: BoneDistances,
+  side: Side,
+): Correspondence {
+  const { knee } = fitShapesToLabels(compute, shapes, distances, [side])
+  return wrapLabels(compute, shapes, knee, distances).map(({ points }, bone) => ({
     pose: knee[bone].pose,
     points: transformPoints(invert(modelToLps(knee[bone], shapes[bone].pivot)), points),
   }))
 }
 
 /** The mean and principal modes of each bone, with the bones set in the knees' mean posture. */
-export function learnShapes(shapes: readonly ShapeModel[], knees: readonly Correspondence[]): ShapeModel[] {
+export function learnShapes(
+  compute: Compute,
+  shapes: readonly ShapeModel[],
+  knees: readonly Correspondence[],
+): ShapeModel[] {
   const meanPose = (bone: number): BoneFit => ({
     anchor: IDENTITY,
     pose: [...average(knees.map((knee) => knee[bone].pose))],
@@ -39,7 +49,7 @@ export function learnShapes(shapes: readonly ShapeModel[], knees: readonly Corre
     const deviations = samples.map((points) => points.map((value, i) => value - mean[i]))
     return {
       ...shape,
-      mean: relax(orientedSurface(mean, shape.triangles)).points,
+      mean: relax(compute, orientedSurface(mean, shape.triangles)).points,
       modes: principalModes(deviations, (i) => Math.abs(mean[i - (i % 3) + 2]) < LABELLED_MM),
       pivot: transformPoint(posture, shape.pivot),
     }

@@ -1,8 +1,9 @@
+import type { Compute } from '../../compute/compute.ts'
 import { boundsOf, centresLps } from '../../shape/points.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import type { LabelMap } from '../../volume/labels.ts'
 import { BONES, FEMUR, type Side } from '../anatomy.ts'
-import type { BoneDistances } from '../fitting/bone-distances.ts'
+import { shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
 import { fitShapesToLabels } from '../fitting/fit-labels.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
 
@@ -30,11 +31,16 @@ export function trochleaTilt(labels: LabelMap): number {
 
 /** A fit tells surely which knees share the template's side; a vote of all their tilts then tells which side that is. */
 export function agreeOnSides(
+  compute: Compute,
   template: readonly ShapeModel[],
   knees: readonly BoneDistances[],
   tilts: readonly number[],
 ): Side[] {
-  const likeTemplate = knees.map((distances) => sideOf(fitShapesToLabels(template, distances).knee) === 'right')
+  const likeTemplate = knees.map(
+    (distances) =>
+      sideOf(compute.scratch(() => fitShapesToLabels(compute, template, shareDistances(compute, distances))).knee) ===
+      'right',
+  )
   const vote = tilts.reduce((sum, tilt, index) => sum + (likeTemplate[index] ? tilt : -tilt), 0)
   return likeTemplate.map((alike) => (alike === vote < 0 ? 'right' : 'left'))
 }

@@ -1,3 +1,4 @@
+import type { Compute } from '../../compute/compute.ts'
 import { marchCubes } from '../../mesh/marching-cubes.ts'
 import { clamp } from '../../numbers.ts'
 import { transformPoints } from '../../shape/points.ts'
@@ -19,7 +20,7 @@ const SHAFT_MM = 150
 const EDGE_MM = [2.5, 2.5, 2]
 
 /** A first shape for each bone, from one knee: its smoothed surface, with the shafts drawn out straight. */
-export function templateOf(distances: BoneDistances, side: Side): ShapeModel[] {
+export function templateOf(compute: Compute, distances: BoneDistances, side: Side): ShapeModel[] {
   const anchor = roughAnchor(distances, side)
   return distances.map((field, bone) => {
     const step = EDGE_MM[bone]
@@ -39,7 +40,7 @@ export function templateOf(distances: BoneDistances, side: Side): ShapeModel[] {
       return Number(sampleLinear(field!, x, y, clamp(z, lowest, highest), 1) < 0)
     })
     const { positions, triangles } = marchCubes(fillHoles(largestComponent(withVoxels(grid, voxels))))
-    const mean = diffuse(triangles, transformPoints(compose(invert(anchor), grid.voxelToLps), positions), 4)
+    const mean = diffuse(compute, triangles, transformPoints(compose(invert(anchor), grid.voxelToLps), positions), 4)
     const shaftEnd = Uint8Array.from({ length: mean.length / 3 }, (_, v) =>
       Number(Math.abs(mean[3 * v + 2]) > SHAFT_MM - 3),
     )

@@ -1,16 +1,17 @@
 import type { Compute } from '../../compute/compute.ts'
 import { blame, InputError } from '../../errors.ts'
 import { learnPrior, type PriorCase } from '../../geometric-prior/learn-prior.ts'
+import { copyDescription } from '../../geometric-prior/primitives.ts'
 import { relate } from '../../geometric-prior/relation.ts'
 import { indexOfLargest } from '../../numbers.ts'
 import type { ReportProgress } from '../../progress.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import { presentLabels, type LabelMap } from '../../volume/labels.ts'
 import { maskInBox } from '../../volume/regions.ts'
-import { spacingMm, voxelVolumeMl } from '../../volume/volume.ts'
+import { spacingMm, voxelVolumeMl, withVoxels } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { THINNEST_MM, thicknessAlongNormals } from '../cartilage/thickness.ts'
-import { boneDistances, type BoneDistances } from '../fitting/bone-distances.ts'
+import { boneDistances, shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
 import type { KneeModel } from '../model.ts'
 import { ENOUGH_CASES, FEWEST_CASES } from '../parameters.ts'
 import { placeOnLabels, primaryOf } from '../placed-knee.ts'
@@ -45,9 +46,12 @@ export async function trainKnee(
     for (const [bone, { samples, thicknesses }] of perBone.entries()) {
       const primary = primaryOf(labels, shapes, placed, bone, REACH_MM)!
       const cartilage = maskInBox(labels, [BONES[bone].cartilage], primary.box)
-      const { offsets, description } = relate(compute, primary, REACH_MM, SAMPLE_ML / voxelVolumeMl(labels))
-      samples.push({ description, secondary: Uint8Array.from(offsets, (offset) => cartilage.voxels[offset]) })
-      thicknesses.push(thicknessAlongNormals(cartilage, primary.surface))
+      compute.scratch(() => {
+        const { offsets, description } = relate(compute, primary, REACH_MM, SAMPLE_ML / voxelVolumeMl(labels))
+        const secondary = Uint8Array.from(offsets, (offset) => cartilage.voxels[offset])
+        samples.push({ description: copyDescription(description), secondary })
+        thicknesses.push(thicknessAlongNormals(compute, cartilage, primary.surface))
+      })
     }
   }
 
@@ -57,7 +61,7 @@ export async function trainKnee(
     if (!samples.some(({ secondary }) => secondary.includes(1))) {
       throw new InputError(`no case has cartilage (${BONES[bone].cartilage}) on its ${BONES[bone].name}`)
     }
-    const prior = learnPrior(samples, REACH_MM)
+    const prior = compute.scratch(() => learnPrior(compute, samples, REACH_MM))
     for (const { probabilities } of Object.values(prior.tables)) roundTo(probabilities, 1024)
     for (const mode of shape.modes) roundTo(mode, 64)
     const present = Array.from(shape.shaftEnd, (_, v) =>
@@ -86,20 +90,26 @@ async function learnBones(
     const present = presentLabels(labels.voxels)
     const missing = BONES.find(({ label }) => !present.includes(label))
     if (missing) throw new InputError(`${name}: the labels have no ${missing.name} (${missing.label})`)
-    knees.push(boneDistances(compute, labels))
+    // Many knees would not fit in the solver's memory.
+    knees.push(
+      compute.scratch(() => boneDistances(compute, labels).map((field) => withVoxels(field!, field!.voxels.slice()))),
+    )
     tilts.push(trochleaTilt(labels))
   }
   report({ fraction: 0.25, stage: 'Telling left from right' })
   const reference = longestShafts(knees)
-  const sides = agreeOnSides(templateOf(knees[reference], 'right'), knees, tilts)
-  let shapes = templateOf(knees[reference], sides[reference])
+  const sides = agreeOnSides(compute, templateOf(compute, knees[reference], 'right'), knees, tilts)
+  let shapes = templateOf(compute, knees[reference], sides[reference])
   // The second pass starts from the mean, which frees the result of the knee that gave the template.
   for (const fraction of [0.3, 0.35]) {
     report({ fraction, stage: 'Learning the shapes' })
     const current = shapes
     shapes = learnShapes(
+      compute,
       current,
-      knees.map((distances, index) => correspond(current, distances, sides[index])),
+      knees.map((distances, index) =>
+        compute.scratch(() => correspond(compute, current, shareDistances(compute, distances), sides[index])),
+      ),
     )
   }
   return { shapes, sides }
