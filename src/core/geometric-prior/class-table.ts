@@ -65,26 +65,30 @@ export function lookUpClasses(
   planes: readonly (Float32Array | undefined)[],
 ): void {
   const steps = axisSteps(axes, classCount)
-  const cells = new Int32Array(2 ** axes.length)
-  const weights = new Float64Array(cells.length)
-  for (let sample = 0; sample < features[0].length; sample++) {
-    cells[0] = 0
+  // From a cell to the corners around it. Bit a of a corner's number says whether it lies further along axis a.
+  const corners = new Int32Array(2 ** axes.length).map((_, corner) =>
+    axes.reduce((offset, _axis, a) => offset + ((corner >> a) & 1) * steps[a], 0),
+  )
+  const weights = new Float64Array(corners.length)
+  for (let sample = 0, count = features[0].length; sample < count; sample++) {
+    let cell = 0
     weights[0] = 1
-    for (let a = 0, corners = 1; a < axes.length; a++, corners *= 2) {
+    for (let a = 0, known = 1; a < axes.length; a++, known *= 2) {
       const bin = binOf(axes[a], features[a][sample])
       const below = Math.min(bin | 0, axes[a].bins - 2)
-      for (let corner = 0; corner < corners; corner++) {
-        cells[corner] += below * steps[a]
-        cells[corners + corner] = cells[corner] + steps[a]
-        weights[corners + corner] = weights[corner] * (bin - below)
-        weights[corner] -= weights[corners + corner]
+      cell += below * steps[a]
+      for (let corner = 0; corner < known; corner++) {
+        const further = weights[corner] * (bin - below)
+        weights[known + corner] = further
+        weights[corner] -= further
       }
     }
     for (let k = 0; k < classCount; k++) {
       const plane = planes[k]
       if (!plane) continue
       let sum = 0
-      for (let corner = 0; corner < cells.length; corner++) sum += weights[corner] * probabilities[cells[corner] + k]
+      for (let corner = 0; corner < corners.length; corner++)
+        sum += weights[corner] * probabilities[cell + corners[corner] + k]
       plane[sample] = sum
     }
   }

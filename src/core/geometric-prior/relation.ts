@@ -3,11 +3,11 @@ import { distanceMm } from '../filters/distance.ts'
 import { describeVoxels } from '../kernels/relation.wasm.ts'
 import { followingCorner } from '../mesh/mesh.ts'
 import { nearestVertices } from '../shape/nearest-vertex.ts'
-import { overPoints, packAffines } from '../shape/over-points.ts'
+import { packAffines } from '../shape/over-points.ts'
 import { transformDirections, transformPoints } from '../shape/points.ts'
 import { THICK_MM } from '../shape/profiles.ts'
 import { diffuse, type Surface } from '../shape/surface.ts'
-import { voxelsBelow, VOXELS_PER_BLOCK } from '../shape/voxel-list.ts'
+import { overVoxels, voxelsBelow } from '../shape/voxel-list.ts'
 import { compose, type Affine } from '../volume/affine.ts'
 import { spacingMm, type Mask } from '../volume/volume.ts'
 import type { Description } from './primitives.ts'
@@ -38,7 +38,7 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
   const halfVoxelMm = Math.min(...spacingMm(mask)) / 2
   const sliceMm = Math.max(...spacingMm(mask))
   const offsets = voxelsBelow(compute, distances, reachMm + halfVoxelMm, every)
-  const vertices = nearestVertices(compute, surface.points, mask, offsets)
+  const vertices = nearestVertices(compute, surface, mask, offsets)
   const planes = compute.reserve(Float32Array, 8 * offsets.length)
   const voxels = {
     offsets,
@@ -56,7 +56,7 @@ export function relate(compute: Compute, primary: Primary, reachMm: number, ever
     curvatures: compute.shared(meanCurvatures(compute, surface)),
     positions: compute.shared(positions),
   }
-  overPoints(compute, describeVoxels, offsets.length, { ...voxels, ...form, planes }, VOXELS_PER_BLOCK)
+  overVoxels(compute, describeVoxels, offsets.length, { ...voxels, ...form, planes })
   const at = (...numbers: number[]): Float32Array[] =>
     numbers.map((n) => planes.subarray(n * offsets.length, (n + 1) * offsets.length))
   return {

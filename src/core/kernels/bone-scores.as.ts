@@ -1,7 +1,7 @@
 // What has a say in a bone's boundary besides its edges. A vertex has a row of `length` scores.
 import { minus } from './include/arithmetic.as'
 import { Bytes, Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
-import { dot, pointAt, zOf } from './include/space.as'
+import { dot, pointAt, squaredDistance, zOf } from './include/space.as'
 
 // In units of the boundary's score: per mm that the forest is sure of, and per mm² off the model.
 const REGION_WEIGHT: f32 = 0.35
@@ -95,8 +95,8 @@ export function obeyMarks(
   for (let m = 0; m < markCount; m++) {
     let nearestSquare: f32 = Infinity
     for (let v = block * count; v < (block + 1) * count; v++) {
-      const step = minus(pointAt(marks, m), pointAt(points, v))
-      if (dot(step, step) < nearestSquare) nearestSquare = dot(step, step)
+      const square = squaredDistance(pointAt(marks, m), pointAt(points, v))
+      if (square < nearestSquare) nearestSquare = square
     }
     for (let v = block * count; v < (block + 1) * count; v++) {
       const step = minus(pointAt(marks, m), pointAt(points, v))

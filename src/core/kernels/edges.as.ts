@@ -1,7 +1,7 @@
 // The images that a knee is sought in.
 import { each, larger, minus, plus, scaled, times } from './include/arithmetic.as'
 import { log2Lanes } from './include/lanes.as'
-import { Floats, floatAt, setFloat, setLanes, vectorAt } from './include/memory.as'
+import { Floats, Shorts, floatAt, setFloat, setLanes, vectorAt } from './include/memory.as'
 import { dot, pointAt, xOf, yOf, zOf } from './include/space.as'
 
 const LN_2: f32 = 0.69314718
@@ -99,7 +99,7 @@ function partsAt(tensor: Floats, cellCount: i32, at: i32): v128 {
 }
 
 /**
- * Channel `block`. A direction's has the edges that face along it, less their share if they faced every way alike. The
+ * Channel `block`, in signed 16-bit numbers. A direction's has the edges that face along it, less their share if they faced every way alike. The
  * one after the directions has by how much edges are weaker than usual.
  */
 export function fillChannel(
@@ -110,7 +110,9 @@ export function fillChannel(
   nz: i32,
   directions: Floats,
   directionCount: i32,
-  channels: Floats,
+  edgeGain: f32,
+  marrowGain: f32,
+  channels: Shorts,
   first: i32,
   rowStride: i32,
   sliceStride: i32,
@@ -126,7 +128,8 @@ export function fillChannel(
       const mixed = partsAt(tensor, cellCount, cell + (PARTS / 2) * cellCount)
       const along = dot(diagonal, times(direction, direction)) + 2 * dot(mixed, times(direction, turned(direction)))
       const strength = dot(diagonal, each(1))
-      setFloat(channels, at, block < directionCount ? along - strength / 3 : usual - strength)
+      const value = block < directionCount ? edgeGain * (along - strength / 3) : marrowGain * (usual - strength)
+      store<i16>(channels + 2 * at, i16(nearest(value)))
     }
   }
 }

@@ -2,7 +2,7 @@
 import { minus, plus, scaled } from './include/arithmetic.as'
 import { isPicked, setInt } from './include/integers.as'
 import { Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
-import { dot, indexOfOffset, pointAt, transformPoint, xOf, yOf, zOf } from './include/space.as'
+import { dot, indexOfOffset, pointAt, squaredDistance, transformPoint, xOf, yOf, zOf } from './include/space.as'
 
 /**
  * Counts the voxels of slice `block` whose value is above 0 and below `limit`, or about one in `every` of them, and
@@ -25,28 +25,41 @@ export function listBelow(
   setInt(counts, block, count)
 }
 
-/** For the voxels at `offsets`, the vertex in the `nearest` cell that has one. `toCells` maps voxel indices to cells. */
-export function lookUpVertices(
+/** For the voxels at `offsets`, starts from the vertex in the nearest cell that has one, and walks on while that helps. */
+export function findNearestVertices(
   block: i32,
   offsets: Ints,
   nx: i32,
   ny: i32,
+  toLps: Floats,
   toCells: Floats,
   cellsAcross: i32,
   cellsDown: i32,
   nearestCells: Ints,
   vertexIn: Ints,
+  points: Floats,
+  starts: Ints,
   vertices: Ints,
+  nearestOfVoxel: Ints,
   count: i32,
   perBlock: i32,
 ): void {
   for (let n = block * perBlock; n < min(count, (block + 1) * perBlock); n++) {
-    const place = transformPoint(toCells, indexOfOffset(intAt(offsets, n), nx, ny))
-    const nearestCell = intAt(
-      nearestCells,
-      i32(xOf(place)) + cellsAcross * (i32(yOf(place)) + cellsDown * i32(zOf(place))),
-    )
-    setInt(vertices, n, nearestCell < 0 ? 0 : intAt(vertexIn, nearestCell))
+    const centre = transformPoint(toLps, indexOfOffset(intAt(offsets, n), nx, ny))
+    const index = f32x4.nearest(transformPoint(toCells, centre))
+    const cell = intAt(nearestCells, i32(xOf(index)) + cellsAcross * (i32(yOf(index)) + cellsDown * i32(zOf(index))))
+    let best = cell < 0 ? 0 : intAt(vertexIn, cell)
+    let least = squaredDistance(centre, pointAt(points, best))
+    for (let v = -1; v !== best;) {
+      v = best
+      for (let edge = intAt(starts, v); edge < intAt(starts, v + 1); edge++) {
+        const square = squaredDistance(centre, pointAt(points, intAt(vertices, edge)))
+        if (!(square < least)) continue
+        least = square
+        best = intAt(vertices, edge)
+      }
+    }
+    setInt(nearestOfVoxel, n, best)
   }
 }
 

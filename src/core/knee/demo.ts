@@ -3,7 +3,7 @@ import { distanceMm } from '../filters/distance.ts'
 import { smooth } from '../filters/gaussian.ts'
 import { normal, seededRandom, type Random } from '../random.ts'
 import { pointAt } from '../shape/points.ts'
-import { fillSurface } from '../shape/rasterise.ts'
+import { fillSurfaces } from '../shape/rasterise.ts'
 import { placeSurface, restingFit } from '../shape/shape-model.ts'
 import { diffuse, orientedSurface } from '../shape/surface.ts'
 import { IDENTITY } from '../volume/affine.ts'
@@ -47,11 +47,11 @@ export function demoKnee(compute: Compute, model: KneeModel): { image: Volume<In
 }
 
 function drawLabels(compute: Compute, { bones }: KneeModel, random: Random): Mask {
-  const labels = withVoxels(GRID, new Uint8Array(voxelCount(GRID)))
+  const labels = withVoxels(GRID, compute.allocate(Uint8Array, voxelCount(GRID)))
   const surfaces = bones.map((shape) =>
     placeSurface(compute, shape, { ...restingFit(IDENTITY), weights: shape.modes.map(() => 0.6 * normal(random)) }),
   )
-  for (const [bone, { points, normals, triangles }] of surfaces.entries()) {
+  const cartilages = surfaces.map(({ points, normals, triangles }, bone) => {
     const { cartilageFrequency, cartilageMm } = bones[bone]
     const covered = cartilageMm.map((mm, v) => {
       const worn = bone === FEMUR && distance(pointAt(points, v), DEFECT.centre) < DEFECT.radiusMm
@@ -59,10 +59,14 @@ function drawLabels(compute: Compute, { bones }: KneeModel, random: Random): Mas
     })
     const thicknessMm = diffuse(compute, triangles, covered, 1)
     const outer = points.map((value, i) => value + normals[i] * thicknessMm[Math.floor(i / 3)])
-    fillSurface(orientedSurface(outer, triangles), labels, BONES[bone].cartilage)
-  }
-  for (const [bone, surface] of surfaces.entries()) fillSurface(surface, labels, BONES[bone].label)
-  return labels
+    return { surface: orientedSurface(outer, triangles), value: BONES[bone].cartilage }
+  })
+  fillSurfaces(
+    compute,
+    [...cartilages, ...surfaces.map((surface, bone) => ({ surface, value: BONES[bone].label }))],
+    labels,
+  )
+  return withVoxels(GRID, labels.voxels.slice())
 }
 
 function paintTissues(compute: Compute, labels: Mask, random: Random): Volume<Float32Array> {

@@ -8,13 +8,13 @@ import type { Surface } from '../shape/surface.ts'
 import { invert } from '../volume/affine.ts'
 import { growBox, type Box } from '../volume/box.ts'
 import type { LabelVoxels } from '../volume/labels.ts'
-import { maskInBox } from '../volume/regions.ts'
 import { AXES, perAxis } from '../volume/vector.ts'
 import type { Grid, Volume } from '../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
 import { boneDistances } from './fitting/bone-distances.ts'
 import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
 import type { KneeFit } from './fitting/knee-fit.ts'
+import { labelInBox } from './label-masks.ts'
 
 /** The model laid on one patient's bones. */
 export interface PlacedKnee {
@@ -67,6 +67,7 @@ function meanGapMm(compute: Compute, surface: Surface, vertices: number[], dista
 
 /** A bone as a primary structure, cut to the box in which its cartilage may lie, if the grid holds any of that. */
 export function primaryOf(
+  compute: Compute,
   labels: Volume<LabelVoxels>,
   shapes: readonly ShapeModel[],
   { fit, surfaces }: PlacedKnee,
@@ -84,6 +85,6 @@ export function primaryOf(
     reachMm,
   )
   if (AXES.some((axis) => box.end[axis] <= box.start[axis])) return undefined
-  const mask = maskInBox(labels, [BONES[bone].label], box)
+  const mask = labelInBox(compute, labels, BONES[bone].label, box)
   return { box, mask, surface, positions: mean, lpsToModel: invert(modelToLps(fit[bone], pivot)) }
 }

@@ -32,7 +32,7 @@ export function deform(
 
 /** Slides each vertex along the surface towards the middle of its neighbours, which undoes folds and keeps the shape. */
 export function relax(compute: Compute, { points, normals, triangles }: Surface, share = 1): Surface {
-  const centres = diffuse(compute, triangles, points, 1)
+  const centres = diffuse(compute, triangles, points, 1).slice()
   for (let p = 0; p < points.length; p += 3) {
     let along = 0
     for (let i = p; i < p + 3; i++) along += (centres[i] - points[i]) * normals[i]

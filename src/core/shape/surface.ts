@@ -62,25 +62,26 @@ export function neighboursIn(compute: Compute, triangles: Uint32Array): Neighbou
   return { starts: compute.shared(starts), vertices: compute.shared(vertices) }
 }
 
-/** Averages each vertex's row of values with its neighbours', `steps` times: a Gaussian of 0.7 sqrt(steps) edges. */
+/**
+ * Averages each vertex's row of values with its neighbours', `steps` times: a Gaussian of 0.7 sqrt(steps) edges.
+ * The result is in the memory of `compute`.
+ */
 export function diffuse(compute: Compute, triangles: Uint32Array, values: Float32Array, steps: number): Float32Array {
-  return compute.scratch(() => {
-    const neighbours = neighboursIn(compute, triangles)
-    const count = neighbours.starts.length - 1
-    const width = values.length / count
-    let [source, target] = [compute.copy(Float32Array, values), compute.reserve(Float32Array, values.length)]
-    for (let step = 0; step < steps; step++) {
-      overPoints(
-        compute,
-        diffuseRows,
-        count,
-        { ...neighbours, source, width, target },
-        Math.ceil(VALUES_PER_BLOCK / width),
-      )
-      ;[source, target] = [target, source]
-    }
-    return source.slice()
-  })
+  const neighbours = neighboursIn(compute, triangles)
+  const count = neighbours.starts.length - 1
+  const width = values.length / count
+  let [source, target] = [compute.copy(Float32Array, values), compute.reserve(Float32Array, values.length)]
+  for (let step = 0; step < steps; step++) {
+    overPoints(
+      compute,
+      diffuseRows,
+      count,
+      { ...neighbours, source, width, target },
+      Math.ceil(VALUES_PER_BLOCK / width),
+    )
+    ;[source, target] = [target, source]
+  }
+  return source
 }
 
 /** Gives the vertices that are not `known` the values of the nearest that are, ring by ring, in place. */

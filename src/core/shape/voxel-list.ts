@@ -1,9 +1,13 @@
 import type { Compute } from '../compute/compute.ts'
 import { listBelow } from '../kernels/relation.wasm.ts'
 import type { Volume } from '../volume/volume.ts'
+import { overPoints } from './over-points.ts'
 
-/** For a kernel that works through such a list. */
-export const VOXELS_PER_BLOCK = 16384
+const VOXELS_PER_BLOCK = 16384
+
+/** Runs a kernel on a list of `count` voxels. */
+export const overVoxels: typeof overPoints = (compute, kernel, count, args) =>
+  overPoints(compute, kernel, count, args, VOXELS_PER_BLOCK)
 
 /** The offsets of the voxels above 0 and below `limit`, or of about one in `every`. All are in the memory of `compute`. */
 export function voxelsBelow(compute: Compute, volume: Volume<Float32Array>, limit: number, every = 1): Int32Array {

@@ -6,6 +6,7 @@ import { givenBones } from '../../core/knee/bones/given-bones.ts'
 import { measureKnee, type KneeMeasurements } from '../../core/knee/cartilage/measure.ts'
 import { segmentCartilage } from '../../core/knee/cartilage/segment-cartilage.ts'
 import { sideOf } from '../../core/knee/fitting/knee-fit.ts'
+import { shareVolume } from '../../core/knee/label-masks.ts'
 import { kneeParameters, type KneeParameters } from '../../core/knee/parameters.ts'
 import { measurementWarnings } from '../../core/knee/warnings.ts'
 import { progressWithin } from '../../core/progress.ts'
@@ -43,7 +44,6 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   const parameters = kneeParameters.parse(request.parameters)
   report({ fraction: 0, stage: 'Reading the scan' })
   const [scan, model] = await Promise.all([readImage(request.image, request.acceptGaps), readKneeModel(request.model)])
-  const { volume: image } = scan
   const modality = request.modality ?? scan.modality ?? 'MR'
   if (modality !== 'MR')
     throw new InputError(`${request.image.path}: the knee workflow is for MR scans, and this is ${modality}`)
@@ -51,6 +51,7 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   const marks = source && (await readLabelMap(source, scan))
   lap('read')
 
+  const image = shareVolume(compute, scan.volume)
   const found: FoundBones = request.bones
     ? await blame(request.bones.path, () => givenBones(compute, image, marks!.map, model, parameters.side))
     : await blame(request.image.path, () => {

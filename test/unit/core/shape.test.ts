@@ -7,11 +7,11 @@ import { meanCurvatures, relate } from '../../../src/core/geometric-prior/relati
 import { thicknessAlongNormals } from '../../../src/core/knee/cartilage/thickness.ts'
 import { marchCubes } from '../../../src/core/mesh/marching-cubes.ts'
 import { pointAt, transformDirections, transformPoints } from '../../../src/core/shape/points.ts'
-import { fillSurface } from '../../../src/core/shape/rasterise.ts'
+import { fillSurfaces } from '../../../src/core/shape/rasterise.ts'
 import { orientedSurface } from '../../../src/core/shape/surface.ts'
 import { compose, IDENTITY, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
 import { norm, perAxis, subtract } from '../../../src/core/volume/vector.ts'
-import { indexOfOffset } from '../../../src/core/volume/volume.ts'
+import { indexOfOffset, voxelCount } from '../../../src/core/volume/volume.ts'
 import { anyGrid, SEEDED, volumeOf } from '../../support/volumes.ts'
 
 const compute = new Compute()
@@ -42,8 +42,8 @@ test('filling a sphere gives the voxels within its radius, on any grid', () => {
         grid.voxelToLps,
         perAxis((axis) => grid.dimensions[axis] / 3),
       )
-      const filled = maskWhere(grid, () => false)
-      fillSurface(sphere(9, centre), filled, 1)
+      const filled = { ...grid, voxels: compute.allocate(Uint8Array, voxelCount(grid)) }
+      fillSurfaces(compute, [{ surface: sphere(9, centre), value: 1 }], filled)
       const wrong = [...filled.voxels.keys()].filter((offset) => {
         const mm = norm(subtract(transformPoint(grid.voxelToLps, indexOfOffset(grid, offset)), centre))
         return Math.abs(mm - 9) > 0.1 && filled.voxels[offset] !== Number(mm < 9)

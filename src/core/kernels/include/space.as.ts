@@ -1,5 +1,5 @@
 // Points and directions, as the first three lanes of a vector whose last is 0. An affine is its axes, then its origin.
-import { plus, scaled, times } from './arithmetic.as'
+import { minus, plus, scaled, times } from './arithmetic.as'
 import { Floats, setLanes, vectorAt } from './memory.as'
 
 export const AFFINE_BYTES = 64
@@ -28,6 +28,10 @@ export function setPoint(points: Floats, index: i32, point: v128): void {
 export function dot(a: v128, b: v128): f32 {
   const products = times(a, b)
   return xOf(products) + yOf(products) + zOf(products)
+}
+
+export function squaredDistance(a: v128, b: v128): f32 {
+  return dot(minus(a, b), minus(a, b))
 }
 
 export function transformVector(affine: Floats, vector: v128): v128 {

@@ -1,15 +1,15 @@
 import type { Compute } from '../../compute/compute.ts'
 import { InputError } from '../../errors.ts'
 import type { ReportProgress } from '../../progress.ts'
-import { pointsInside } from '../../shape/profiles.ts'
-import { fillSurface } from '../../shape/rasterise.ts'
-import { boundingBox, gridOfBox, uncrop } from '../../volume/box.ts'
+import { pointAt } from '../../shape/points.ts'
+import { fillSurfaces } from '../../shape/rasterise.ts'
 import { voxelCount, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
 import { BONES, PATELLA, type Side } from '../anatomy.ts'
 import type { KneeModel } from '../model.ts'
 import type { PlacedKnee } from '../placed-knee.ts'
 import type { Guides } from './guides.ts'
 import { locateKnee } from './locate.ts'
+import { boxAround, clearUnmeasured, isMeasured, measuredPart } from './measured.ts'
 import { refineBones } from './refine.ts'
 import { workingImage } from './working-image.ts'
 
@@ -34,8 +34,8 @@ export function findBones(
   if (image.orientationUnknown)
     throw new InputError('the file does not say how the patient lay, so a knee cannot be sought in it')
   report({ fraction: 0, stage: 'Finding the knee' })
-  // Zeros that pad a scan show nothing, and get no label.
-  const box = boundingBox(image)
+  const measured = measuredPart(compute, image)
+  const box = boxAround(measured)
   if (!box) throw new InputError('no knee was found: the image is blank')
   const { warnings, attempt, fit, surfaces } = compute.scratch(() => {
     const working = workingImage(compute, image, box)
@@ -52,17 +52,17 @@ export function findBones(
         : 'No patella was found. If there is one, mark it to guide the fit.',
     )
   }
-  const part = gridOfBox(image, box)
-  const labels = withVoxels(part, new Uint8Array(voxelCount(part)))
   const kept = surfaces.map((surface, bone) => (bone !== PATELLA || hasPatella ? surface : undefined))
-  for (const [bone, surface] of [...kept.entries()].reverse()) {
-    if (!surface) continue
-    fillSurface(surface, labels, BONES[bone].label)
-    if (pointsInside(part, surface.points).some((inside, v) => inside && model.bones[bone].shaftEnd[v])) {
+  const fills = kept.flatMap((surface, bone) => (surface ? { surface, bone, value: BONES[bone].label } : []))
+  const labels = withVoxels(image, compute.allocate(Uint8Array, voxelCount(image)))
+  fillSurfaces(compute, fills.toReversed(), labels)
+  clearUnmeasured(compute, measured, labels)
+  for (const { surface, bone } of fills) {
+    if (model.bones[bone].shaftEnd.some((isEnd, v) => isEnd && isMeasured(measured, pointAt(surface.points, v)))) {
       warnings.push(
         `The ${BONES[bone].name} is labelled only to about 14 cm from the joint, though the scan shows more of it.`,
       )
     }
   }
-  return { labels: uncrop(labels, box, image), placed: { fit, surfaces: kept }, support: attempt.support, warnings }
+  return { labels, placed: { fit, surfaces: kept }, support: attempt.support, warnings }
 }

@@ -6,6 +6,7 @@ import { resampleNearest } from '../../volume/resample.ts'
 import { sameGrid, withVoxels, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
+import { shareVolume } from '../label-masks.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels } from '../placed-knee.ts'
 import { contradictedSide, uncertainSide } from '../warnings.ts'
@@ -18,12 +19,12 @@ const SURE_OF_SIDE = 1.6
 export function givenBones(compute: Compute, image: Grid, given: LabelMap, model: KneeModel, side?: Side): FoundBones {
   const kept = new Uint8Array(2 ** 16)
   for (const { label } of BONES) kept[label] = label
-  const bones = withVoxels(given, new Uint8Array(given.voxels.length))
+  const bones = withVoxels(given, compute.reserve(Uint8Array, given.voxels.length))
   for (let at = 0; at < bones.voxels.length; at++) bones.voxels[at] = kept[given.voxels[at]]
   const detected = placeOnLabels(compute, model.bones, bones)
   const overruled = side !== undefined && side !== sideOf(detected.fit)
   const placed = overruled ? placeOnLabels(compute, model.bones, bones, side) : detected
-  const labels = resampleNearest(bones, image)
+  const labels = shareVolume(compute, resampleNearest(bones, image))
   if (!boundingBox(labels))
     throw new InputError('the bones lie outside the image, going by the positions in their headers')
   const warnings = sameGrid(given, image)

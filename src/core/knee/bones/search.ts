@@ -29,7 +29,7 @@ interface Probes {
 
 /** Cell (i, j, k) of channel c is at `first` + i + `rowStride` j + `sliceStride` k + `channelStride` c, among zeros. */
 interface Channels {
-  channels: Float32Array
+  channels: Uint16Array
   first: number
   rowStride: number
   sliceStride: number
@@ -46,7 +46,7 @@ const DIRECTIONS = Array.from({ length: 24 }, (_, n): Vec3 => {
   return [Math.sqrt(1 - z * z) * Math.cos(2.39996 * n), Math.sqrt(1 - z * z) * Math.sin(2.39996 * n), z]
 })
 
-const wholeVectors = (length: number): number => 4 * Math.ceil(length / 4)
+const wholeVectors = (length: number): number => 8 * Math.ceil(length / 8)
 
 /**
  * Tries the mean knee at every place, in several sizes and turns, and gives each side's best places.
@@ -79,7 +79,7 @@ export function searchKnee(
   )
   const reach = perAxis((axis) => Math.ceil(Math.max(-low[axis], high[axis])))
   return compute.scratch(() => {
-    const channels = channelsOf(compute, edges, reach)
+    const channels = channelsOf(compute, edges, reach, points.length / 3)
     return SIDES.flatMap((side, n) => {
       const { scores, chosen } = scorePlaces(compute, edges, channels, templates[n])
       const anchors: Affine[] = []
@@ -95,7 +95,7 @@ export function searchKnee(
 }
 
 /** The places that score above zero. They are sorted an eighth of the range at a time, since a few are mostly enough. */
-function* highestFirst(scores: Float32Array): Generator<number> {
+function* highestFirst(scores: Uint16Array): Generator<number> {
   const highest = scores[indexOfLargest(scores)]
   const eighths = Array.from({ length: 8 }, (): number[] => [])
   for (let at = 0; at < scores.length; at++)
@@ -118,16 +118,27 @@ function probesOf(compute: Compute, shapes: readonly ShapeModel[]): Probes {
 }
 
 /** A template that reaches up to `reach` cells beyond the scan finds zeros there. */
-function channelsOf(compute: Compute, edges: EdgeField, reach: Vec3): Channels {
+function channelsOf(compute: Compute, edges: EdgeField, reach: Vec3, probeCount: number): Channels {
   const [nx, ny, nz] = edges.dimensions
   const rowStride = wholeVectors(nx) + reach[0]
   const sliceStride = rowStride * (ny + reach[1])
   const channelStride = sliceStride * (nz + reach[2])
   const first = reach[0] + rowStride * reach[1] + sliceStride * reach[2]
-  const channels = compute.allocate(Float32Array, first + channelStride * (DIRECTIONS.length + 1))
+  const channels = compute.allocate(Uint16Array, first + channelStride * (DIRECTIONS.length + 1))
   const layout = { channels, first, rowStride, sliceStride, channelStride }
   const directions = { directions: compute.copy(Float32Array, DIRECTIONS.flat()), directionCount: DIRECTIONS.length }
-  compute.run(fillChannel, DIRECTIONS.length + 1, { tensor: edges.tensor, nx, ny, nz, ...directions, ...layout })
+  // No probe adds more than 2/3, so a template's sum fits in 16 bits.
+  const edgeGain = Math.floor(2 ** 15 / probeCount - 1) * 1.5
+  const gains = { edgeGain, marrowGain: MARROW_WEIGHT * edgeGain }
+  compute.run(fillChannel, DIRECTIONS.length + 1, {
+    tensor: edges.tensor,
+    nx,
+    ny,
+    nz,
+    ...directions,
+    ...gains,
+    ...layout,
+  })
   return layout
 }
 
@@ -137,14 +148,13 @@ function scorePlaces(
   { dimensions: [cellsAcross, ny, nz], voxelToLps }: EdgeField,
   { channels, first, rowStride, sliceStride, channelStride }: Channels,
   templates: readonly Probes[],
-): { scores: Volume<Float32Array>; chosen: Uint8Array } {
-  const [count, onSurface] = [templates[0].points.length / 3, templates[0].normals.length / 3]
-  const [nx, probeCount] = [wholeVectors(cellsAcross), wholeVectors(count)]
-  const weights = compute.allocate(Float32Array, probeCount)
-  weights.fill(1 / count, 0, onSurface).fill(MARROW_WEIGHT / count, onSurface, count)
+): { scores: Volume<Uint16Array>; chosen: Uint8Array } {
+  const nx = wholeVectors(cellsAcross)
+  // The kernel takes probes in fours.
+  const [probeCount, onSurface] = [4 * Math.floor(templates[0].points.length / 12), templates[0].normals.length / 3]
   const offsets = compute.allocate(Int32Array, templates.length * probeCount)
   for (const [template, { points, normals }] of templates.entries()) {
-    for (let probe = 0, p = 0; probe < count; probe++, p += 3) {
+    for (let probe = 0, p = 0; probe < probeCount; probe++, p += 3) {
       const channel =
         probe < onSurface ? nearestDirection(normals[p], normals[p + 1], normals[p + 2]) : DIRECTIONS.length
       const cell =
@@ -153,9 +163,9 @@ function scorePlaces(
     }
   }
   const grid = { dimensions: [nx, ny, nz] as const, voxelToLps }
-  const [sums, scores] = [0, 1].map(() => compute.allocate(Float32Array, voxelCount(grid)))
+  const [sums, scores] = [0, 1].map(() => compute.allocate(Uint16Array, voxelCount(grid)))
   const chosen = compute.allocate(Uint8Array, scores.length)
-  const probes = { offsets, weights, probeCount, templateCount: templates.length }
+  const probes = { offsets, probeCount, templateCount: templates.length }
   compute.run(bestTemplates, nz, {
     channels,
     rowStride,
@@ -165,7 +175,7 @@ function scorePlaces(
     ny,
     sums,
     scores,
-    templates: chosen,
+    chosen,
   })
   return { scores: withVoxels(grid, scores), chosen }
 }

@@ -1,16 +1,17 @@
 import type { Compute } from '../../compute/compute.ts'
 import { InputError } from '../../errors.ts'
+import { reindex } from '../../filters/reindex.ts'
 import type { Primitive } from '../../geometric-prior/primitives.ts'
-import { evaluatePrior } from '../../geometric-prior/prior.ts'
-import { relate } from '../../geometric-prior/relation.ts'
+import { evaluatePrior, type GeometricPrior } from '../../geometric-prior/prior.ts'
+import { relate, type Primary } from '../../geometric-prior/relation.ts'
 import type { Surface } from '../../shape/surface.ts'
-import { crop, enclose, type Box } from '../../volume/box.ts'
-import { subtract } from '../../volume/vector.ts'
+import { enclose, gridOfBox, type Box } from '../../volume/box.ts'
+import { subtract, type Vec3 } from '../../volume/vector.ts'
 import type { Mask } from '../../volume/volume.ts'
 import type { KneeModel } from '../model.ts'
 import { primaryOf, type PlacedKnee } from '../placed-knee.ts'
 
-/** The voxels that may be one bone's cartilage. */
+/** The voxels that may be one bone's cartilage, in the solver's memory. */
 export interface Band {
   bone: number
   surface: Surface
@@ -33,42 +34,58 @@ export function bandsAround(
   model: KneeModel,
   placed: PlacedKnee,
   primitives?: readonly Primitive[],
-): { box: Box; bands: Band[] } {
+): { box: Box; joint: Mask; bands: Band[] } {
   const primaries = model.bones.flatMap(({ prior }, bone) => {
-    const primary = primaryOf(bones, model.bones, placed, bone, prior.reachMm)
+    const primary = primaryOf(compute, bones, model.bones, placed, bone, prior.reachMm)
     return primary ? { ...primary, bone, prior } : []
   })
   if (primaries.length === 0) throw new InputError(OUTSIDE)
   const box = enclose(primaries.map((primary) => primary.box))
-  const joint = crop(bones, box)
-  const [mx, my] = joint.dimensions
-  const bands = primaries.map((primary): Band =>
-    compute.scratch(() => {
-      const { offsets, vertices, description } = relate(compute, primary, primary.prior.reachMm)
-      const prior = evaluatePrior(compute, primary.prior, description, primitives)
-      const [nx, ny] = primary.mask.dimensions
-      const [i0, j0, k0] = subtract(primary.box.start, box.start)
-      const [distancesMm] = description.distance
-      let count = 0
-      for (let n = 0; n < offsets.length; n++) {
-        const row = (offsets[n] / nx) | 0
-        const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
-        if (prior[n] < LEAST_PRIOR || joint.voxels[at] !== 0) continue
-        offsets[count] = at
-        vertices[count] = vertices[n]
-        distancesMm[count] = distancesMm[n]
-        prior[count++] = prior[n]
-      }
-      return {
-        bone: primary.bone,
-        surface: primary.surface,
-        offsets: offsets.slice(0, count),
-        vertices: vertices.slice(0, count),
-        distancesMm: distancesMm.slice(0, count),
-        prior: prior.slice(0, count),
-      }
-    }),
-  )
+  const joint = reindex(compute, bones, gridOfBox(bones, box))
+  const bands = primaries.map((primary): Band => {
+    const { offsets, vertices, distancesMm, prior } = compute.scratch(() =>
+      likelyVoxels(compute, primary, joint, subtract(primary.box.start, box.start), primitives),
+    )
+    return {
+      bone: primary.bone,
+      surface: primary.surface,
+      offsets: compute.shared(offsets),
+      vertices: compute.shared(vertices),
+      distancesMm: compute.shared(distancesMm),
+      prior: compute.shared(prior),
+    }
+  })
   if (bands.every(({ offsets }) => offsets.length < FEWEST_VOXELS)) throw new InputError(OUTSIDE)
-  return { box, bands }
+  return { box, joint, bands }
+}
+
+/** Those that are no bone, and have a prior worth weighing. The primary's box starts at (`i0`, `j0`, `k0`) of the joint. */
+function likelyVoxels(
+  compute: Compute,
+  primary: Primary & { prior: GeometricPrior },
+  joint: Mask,
+  [i0, j0, k0]: Vec3,
+  primitives?: readonly Primitive[],
+): Omit<Band, 'bone' | 'surface'> {
+  const { offsets, vertices, description } = relate(compute, primary, primary.prior.reachMm)
+  const prior = evaluatePrior(compute, primary.prior, description, primitives)
+  const [[nx, ny], [mx, my]] = [primary.mask.dimensions, joint.dimensions]
+  const [distancesMm] = description.distance
+  let count = 0
+  for (let n = 0; n < offsets.length; n++) {
+    if (prior[n] < LEAST_PRIOR) continue
+    const row = (offsets[n] / nx) | 0
+    const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
+    if (joint.voxels[at] !== 0) continue
+    offsets[count] = at
+    vertices[count] = vertices[n]
+    distancesMm[count] = distancesMm[n]
+    prior[count++] = prior[n]
+  }
+  return {
+    offsets: offsets.slice(0, count),
+    vertices: vertices.slice(0, count),
+    distancesMm: distancesMm.slice(0, count),
+    prior: prior.slice(0, count),
+  }
 }

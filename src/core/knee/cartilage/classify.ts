@@ -1,6 +1,9 @@
 import type { Compute } from '../../compute/compute.ts'
 import type { TissueClass } from '../../em/classes.ts'
 import { fitEm, potts } from '../../em/fit.ts'
+import { splitPrior } from '../../kernels/cartilage.wasm.ts'
+import { goldenFraction } from '../../numbers.ts'
+import { voxelsBelow } from '../../shape/voxel-list.ts'
 import { quantile } from '../../volume/statistics.ts'
 import { withVoxels, type Volume } from '../../volume/volume.ts'
 
@@ -12,6 +15,7 @@ const OTHERS = [
 ]
 /** Lets the intensities show a defect even where every training knee had cartilage. */
 const MOST_PRIOR = 0.9
+const SAMPLE_SIZE = 10_000
 
 export interface Classification {
   /** P(cartilage), 0 where the prior is. */
@@ -20,44 +24,49 @@ export interface Classification {
   converged: boolean
 }
 
-/** EM with a mean field over cartilage and three other classes, wherever `prior`, P(cartilage), is above zero. */
+/**
+ * EM with a mean field over cartilage and three other classes, wherever `prior`, P(cartilage), is above zero. All the
+ * volumes are in the memory of `compute`.
+ */
 export function classifyCartilage(
   compute: Compute,
   image: Volume<Float32Array>,
   prior: Float32Array,
   smoothing: number,
 ): Classification {
-  return compute.scratch(() => {
-    const mask = compute.allocate(Uint8Array, prior.length)
-    const [cartilage, other] = [
-      compute.allocate(Float32Array, prior.length),
-      compute.allocate(Float32Array, prior.length),
-    ]
-    for (let at = 0; at < prior.length; at++) {
-      if (prior[at] === 0 || !Number.isFinite(image.voxels[at])) continue
-      mask[at] = 1
-      cartilage[at] = Math.min(MOST_PRIOR, prior[at])
-      other[at] = 1 - cartilage[at]
-    }
-    const classes = startingClasses(image.voxels, mask, cartilage)
-    const fit = fitEm(compute, {
-      mask: withVoxels(image, mask),
-      channels: [image.voxels],
-      classes,
-      classPriorStrength: 0.05,
-      prior: classes.map((_, k) => (k === 0 ? cartilage : other)),
-      interaction: potts(classes.length, smoothing),
-      maxIterations: 20,
-      tolerance: 0.003,
-    })
-    return { posterior: fit.posterior(0).voxels.slice(), iterations: fit.history.length, converged: fit.converged }
+  const mask = compute.allocate(Uint8Array, prior.length)
+  const [cartilage, other] = [
+    compute.allocate(Float32Array, prior.length),
+    compute.allocate(Float32Array, prior.length),
+  ]
+  compute.overArray(splitPrior, prior.length, {
+    prior,
+    intensities: image.voxels,
+    most: MOST_PRIOR,
+    mask,
+    cartilage,
+    other,
   })
+  const classes = compute.scratch(() =>
+    startingClasses(image.voxels, voxelsBelow(compute, withVoxels(image, cartilage), Infinity), cartilage),
+  )
+  const fit = fitEm(compute, {
+    mask: withVoxels(image, mask),
+    channels: [image.voxels],
+    classes,
+    classPriorStrength: 0.05,
+    prior: classes.map((_, k) => (k === 0 ? cartilage : other)),
+    interaction: potts(classes.length, smoothing),
+    maxIterations: 20,
+    tolerance: 0.003,
+  })
+  return { posterior: fit.posterior(0).voxels, iterations: fit.history.length, converged: fit.converged }
 }
 
 /** Cartilage starts from the voxels that the prior favours most, and the other classes from the rest. */
-function startingClasses(intensities: Float32Array, mask: Uint8Array, prior: Float32Array): TissueClass[] {
-  const sample: number[] = []
-  for (let at = 0; at < mask.length; at += 7) if (mask[at]) sample.push(at)
+function startingClasses(intensities: Float32Array, offsets: Int32Array, prior: Float32Array): TissueClass[] {
+  const count = Math.min(offsets.length, SAMPLE_SIZE)
+  const sample = Array.from({ length: count }, (_, n) => offsets[Math.floor(goldenFraction(n) * offsets.length)])
   sample.sort((a, b) => prior[b] - prior[a])
   const expected = sample.reduce((sum, at) => sum + prior[at], 0)
   const [likely, unlikely] = [

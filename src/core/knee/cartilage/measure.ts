@@ -4,10 +4,11 @@ import { pointsInside } from '../../shape/profiles.ts'
 import { voxelsBelow } from '../../shape/voxel-list.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelMap } from '../../volume/labels.ts'
-import { labelRegions, maskInBox } from '../../volume/regions.ts'
+import { labelRegions } from '../../volume/regions.ts'
 import { spacingMm, voxelVolumeMl, withVoxels, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
+import { labelInBox } from '../label-masks.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels, type PlacedKnee } from '../placed-knee.ts'
 import { COMPARTMENTS, compartmentsOf } from './compartments.ts'
@@ -54,12 +55,12 @@ export function measureKnee(
   const thicknessMm = placed.surfaces.map((surface, bone) => {
     if (!surface) return undefined
     const region = regions.get(BONES[bone].cartilage)
-    const mask = region && maskInBox(labels, [BONES[bone].cartilage], growBox(region, labels, 4))
     const measured =
-      mask &&
+      region &&
       compute.scratch(() => {
+        const mask = labelInBox(compute, labels, BONES[bone].cartilage, growBox(region, labels, 4))
         const shares = withVoxels(mask, compute.copy(Float32Array, mask.voxels))
-        const vertices = nearestVertices(compute, surface.points, mask, voxelsBelow(compute, shares, Infinity))
+        const vertices = nearestVertices(compute, surface, mask, voxelsBelow(compute, shares, Infinity))
         for (let n = 0; n < vertices.length; n++) sums[compartments[bone][vertices[n]]].voxels++
         return thicknessAlongNormals(compute, shares, surface)
       })

@@ -1,6 +1,9 @@
 import type { Compute } from '../../compute/compute.ts'
 import { smooth } from '../../filters/gaussian.ts'
-import { crop, paste, type Box } from '../../volume/box.ts'
+import { reindex } from '../../filters/reindex.ts'
+import { addBand, claimVoxels, shareOut } from '../../kernels/cartilage.wasm.ts'
+import { overVoxels } from '../../shape/voxel-list.ts'
+import type { Box } from '../../volume/box.ts'
 import { withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
 import { BONES } from '../anatomy.ts'
 import type { KneeModel } from '../model.ts'
@@ -8,8 +11,9 @@ import type { KneeParameters } from '../parameters.ts'
 import type { PlacedKnee } from '../placed-knee.ts'
 import { bandsAround, type Band } from './band.ts'
 import { classifyCartilage } from './classify.ts'
-import { layerOf } from './layer.ts'
+import { drawTowardsLayers } from './layer.ts'
 
+/** Its volumes are in the solver's memory. */
 export interface Cartilage {
   /** The bones with their cartilage, on the image's grid. */
   labels: Mask
@@ -22,8 +26,6 @@ export interface Cartilage {
 }
 
 const DENOISE_MM = 0.25
-/** The smooth layer's say in a voxel's label. The rest is the voxel's own posterior. */
-const LAYER_SHARE = 0.4
 
 /** Segments the secondary structures, given the primary ones as labels 1, 3 and 5 on the image's grid. */
 export function segmentCartilage(
@@ -34,49 +36,53 @@ export function segmentCartilage(
   placed: PlacedKnee,
   { primitives, smoothing }: KneeParameters,
 ): Cartilage {
-  const { box, bands } = bandsAround(
+  const { box, joint, bands } = bandsAround(
     compute,
     bones,
     model,
     placed,
     primitives?.filter((name) => name !== 'none'),
   )
-  const joint = crop(bones, box)
+  const { length } = joint.voxels
   const prior = sumOver(
+    compute,
     bands,
     bands.map((band) => band.prior),
-    joint.voxels.length,
+    length,
   )
-  const { posterior, ...convergence } = compute.scratch(() =>
-    classifyCartilage(compute, smooth(compute, crop(image, box), DENOISE_MM), prior, smoothing),
-  )
+  const shares = bands.map(({ offsets }) => compute.reserve(Float32Array, offsets.length))
+  const convergence = compute.scratch(() => {
+    const denoised = smooth(compute, reindex(compute, image, joint), DENOISE_MM)
+    const { posterior, ...rest } = classifyCartilage(compute, denoised, prior, smoothing)
+    for (const [b, { offsets, prior: own }] of bands.entries())
+      overVoxels(compute, shareOut, offsets.length, { offsets, own, prior, posterior, shares: shares[b] })
+    return rest
+  })
+  drawTowardsLayers(compute, bands, shares)
 
-  // Where two bones could own a voxel, they share its probability as their priors do.
-  const shares = bands.map((band) =>
-    band.prior.map((own, n) => (posterior[band.offsets[n]] * own) / prior[band.offsets[n]]),
-  )
-  const memberships = bands.map((band, b) =>
-    layerOf(compute, band, shares[b]).map((layer, n) => LAYER_SHARE * layer + (1 - LAYER_SHARE) * shares[b][n]),
-  )
-  const total = sumOver(bands, memberships, prior.length)
-  const best = new Float32Array(prior.length)
-  for (const [b, { bone, offsets }] of bands.entries()) {
-    for (let n = 0; n < offsets.length; n++) {
-      const at = offsets[n]
-      if (total[at] < 0.5 || memberships[b][n] <= best[at]) continue
-      best[at] = memberships[b][n]
-      joint.voxels[at] = BONES[bone].cartilage
-    }
-  }
-  const labels = withVoxels(bones, bones.voxels.slice())
-  paste(joint, labels, box.start)
+  const total = sumOver(compute, bands, shares, length)
+  compute.scratch(() => {
+    const claims = { total, best: compute.allocate(Float32Array, length), labels: joint.voxels }
+    for (const [b, { bone, offsets }] of bands.entries())
+      overVoxels(compute, claimVoxels, offsets.length, {
+        offsets,
+        shares: shares[b],
+        label: BONES[bone].cartilage,
+        ...claims,
+      })
+  })
+  const labels = reindex(compute, joint, bones, compute.copy(Uint8Array, bones.voxels))
   return { labels, box, prior: withVoxels(joint, prior), posterior: withVoxels(joint, total), ...convergence }
 }
 
-function sumOver(bands: readonly Band[], values: readonly Float32Array[], length: number): Float32Array {
-  const sums = new Float32Array(length)
-  for (const [b, { offsets }] of bands.entries()) {
-    for (let n = 0; n < offsets.length; n++) sums[offsets[n]] = Math.min(1, sums[offsets[n]] + values[b][n])
-  }
+function sumOver(
+  compute: Compute,
+  bands: readonly Band[],
+  values: readonly Float32Array[],
+  length: number,
+): Float32Array {
+  const sums = compute.allocate(Float32Array, length)
+  for (const [b, { offsets }] of bands.entries())
+    overVoxels(compute, addBand, offsets.length, { offsets, values: values[b], sums })
   return sums
 }

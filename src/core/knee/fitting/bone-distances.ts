@@ -1,14 +1,17 @@
 import type { Compute } from '../../compute/compute.ts'
 import { signedDistanceMm } from '../../filters/distance.ts'
 import { smooth } from '../../filters/gaussian.ts'
+import { shortenDistances } from '../../kernels/label-maps.wasm.ts'
 import { transformPoint } from '../../volume/affine.ts'
-import { boundingBox, gridOfBox, growBox } from '../../volume/box.ts'
-import { maskOfLabels, type LabelVoxels } from '../../volume/labels.ts'
+import { growBox } from '../../volume/box.ts'
+import type { LabelVoxels } from '../../volume/labels.ts'
 import { canonicalGrid } from '../../volume/orientation.ts'
+import { labelRegions } from '../../volume/regions.ts'
 import { regrid, resampleNearest } from '../../volume/resample.ts'
 import { perAxis, scale, type Vec3 } from '../../volume/vector.ts'
-import { spacingMm, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
+import { spacingMm, type Mask, type Volume } from '../../volume/volume.ts'
 import { BONES } from '../anatomy.ts'
+import { labelInBox, shareVolume } from '../label-masks.ts'
 
 const SPACING_MM = 1.1
 const MARGIN_MM = 20
@@ -25,25 +28,24 @@ export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): Bo
   const wanted = perAxis(
     (axis) => spacing[axis] * (2 * Math.max(0, Math.round((SPACING_MM / spacing[axis] - 1) / 2)) + 1),
   )
-  const coarse = resampleNearest(labels, regrid(upright, wanted))
+  const coarse = shareVolume(compute, resampleNearest(labels, regrid(upright, wanted)))
+  const regions = labelRegions(coarse)
   return BONES.map(({ label }) => {
-    const mask = maskOfLabels(coarse, [label])
-    const box = boundingBox(mask)
-    return box && toBoundaryMm(compute, resampleNearest(mask, gridOfBox(mask, growBox(box, mask, MARGIN_MM))))
+    const region = regions.get(label)
+    return region && toBoundaryMm(compute, labelInBox(compute, coarse, label, growBox(region, coarse, MARGIN_MM)))
   })
 }
 
 /** Copies them into the memory of `compute` once, instead of at every step of a fit. */
 export function shareDistances(compute: Compute, distances: BoneDistances): BoneDistances {
-  return distances.map((field) => field && withVoxels(field, compute.shared(field.voxels)))
+  return distances.map((field) => field && shareVolume(compute, field))
 }
 
 /** The boundary lies half a voxel short of the nearest centre beyond it. */
 function toBoundaryMm(compute: Compute, mask: Mask): Volume<Float32Array> {
   const distances = signedDistanceMm(compute, mask, DEEPEST_MM)
-  const half = Math.min(...spacingMm(mask)) / 2
   const { voxels } = distances
-  for (let i = 0; i < voxels.length; i++) voxels[i] += voxels[i] > 0 ? -half : half
+  compute.overArray(shortenDistances, voxels.length, { values: voxels, mm: Math.min(...spacingMm(mask)) / 2 })
   return smooth(compute, distances, 0.7, voxels)
 }
 

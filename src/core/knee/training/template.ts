@@ -40,7 +40,12 @@ export function templateOf(compute: Compute, distances: BoneDistances, side: Sid
       return Number(sampleLinear(field!, x, y, clamp(z, lowest, highest), 1) < 0)
     })
     const { positions, triangles } = marchCubes(fillHoles(largestComponent(withVoxels(grid, voxels))))
-    const mean = diffuse(compute, triangles, transformPoints(compose(invert(anchor), grid.voxelToLps), positions), 4)
+    const mean = diffuse(
+      compute,
+      triangles,
+      transformPoints(compose(invert(anchor), grid.voxelToLps), positions),
+      4,
+    ).slice()
     const shaftEnd = Uint8Array.from({ length: mean.length / 3 }, (_, v) =>
       Number(Math.abs(mean[3 * v + 2]) > SHAFT_MM - 3),
     )

@@ -7,11 +7,11 @@ import { indexOfLargest } from '../../numbers.ts'
 import type { ReportProgress } from '../../progress.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import { presentLabels, type LabelMap } from '../../volume/labels.ts'
-import { maskInBox } from '../../volume/regions.ts'
 import { spacingMm, voxelVolumeMl, withVoxels } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { THINNEST_MM, thicknessAlongNormals } from '../cartilage/thickness.ts'
 import { boneDistances, shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
+import { labelInBox, shareVolume } from '../label-masks.ts'
 import type { KneeModel } from '../model.ts'
 import { ENOUGH_CASES, FEWEST_CASES } from '../parameters.ts'
 import { placeOnLabels, primaryOf } from '../placed-knee.ts'
@@ -41,18 +41,20 @@ export async function trainKnee(
   const perBone = BONES.map(() => ({ samples: [] as PriorCase[], thicknesses: [] as Float32Array[] }))
   for (const [index, { name, read }] of cases.entries()) {
     report({ fraction: 0.4 + (0.5 * index) / cases.length, stage: 'Relating cartilage to bone' })
-    const labels = await read()
-    const placed = await blame(name, () => placeOnLabels(compute, shapes, labels, sides[index]))
-    for (const [bone, { samples, thicknesses }] of perBone.entries()) {
-      const primary = primaryOf(labels, shapes, placed, bone, REACH_MM)!
-      const cartilage = maskInBox(labels, [BONES[bone].cartilage], primary.box)
-      compute.scratch(() => {
-        const { offsets, description } = relate(compute, primary, REACH_MM, SAMPLE_ML / voxelVolumeMl(labels))
-        const secondary = Uint8Array.from(offsets, (offset) => cartilage.voxels[offset])
-        samples.push({ description: copyDescription(description), secondary })
-        thicknesses.push(thicknessAlongNormals(compute, cartilage, primary.surface))
-      })
-    }
+    await compute.scratchAsync(async () => {
+      const labels = shareVolume(compute, await read())
+      const placed = await blame(name, () => placeOnLabels(compute, shapes, labels, sides[index]))
+      for (const [bone, { samples, thicknesses }] of perBone.entries()) {
+        const primary = primaryOf(compute, labels, shapes, placed, bone, REACH_MM)!
+        const cartilage = labelInBox(compute, labels, BONES[bone].cartilage, primary.box)
+        compute.scratch(() => {
+          const { offsets, description } = relate(compute, primary, REACH_MM, SAMPLE_ML / voxelVolumeMl(labels))
+          const secondary = Uint8Array.from(offsets, (offset) => cartilage.voxels[offset])
+          samples.push({ description: copyDescription(description), secondary })
+          thicknesses.push(thicknessAlongNormals(compute, cartilage, primary.surface))
+        })
+      }
+    })
   }
 
   const bones = shapes.map((shape, bone) => {
