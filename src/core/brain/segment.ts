@@ -77,29 +77,20 @@ export function segmentBrain(compute: Compute, task: BrainTask, report: ReportPr
   return {
     labels: { ...reindex(compute, found, image), labels },
     maps: mapsOn(image, task.maps, compute, brain, fit, labels),
-    details: { mask: task.maskOrigin, ...describe(compute, brain, fit, found) },
+    details: { mask: task.maskOrigin, ...describe(brain, fit, found) },
     warnings,
   }
 }
 
-function describe(
-  compute: Compute,
-  brain: PreparedBrain,
-  fit: TissueFit,
-  labels: Volume<Uint8Array>,
-): Omit<BrainDetails, 'mask'> {
+function describe(brain: PreparedBrain, fit: TissueFit, labels: Volume<Uint8Array>): Omit<BrainDetails, 'mask'> {
   const { samples, offset } = brain
-  const corrected = compute.scratch(() => {
-    const { voxels } = fit.corrected()
-    return samples.map((at) => voxels[at] - offset)
-  })
   return {
     contrast: brain.contrast,
     classes: fit.classes.map((tissue) => ({ ...tissue, mean: tissue.mean.with(0, tissue.mean[0] - offset) })),
     fractionVolumesMl: fit.totals().map((voxels) => voxels * voxelVolumeMl(brain.mask)),
     convergence: fit.convergence,
     histogram: histogramOf(
-      corrected,
+      samples.map((at) => fit.correctedAt(at) - offset),
       samples.map((at) => labels.voxels[at] - 1),
       fit.classes.length,
     ),

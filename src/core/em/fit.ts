@@ -12,7 +12,7 @@ import {
 } from './classes.ts'
 import { expectation, type Expectations, type Model, type Sweep } from './expectation.ts'
 import { meanField, type LabelUpdate } from './label-updates.ts'
-import { buildLattice, type Neighbourhood } from './lattice.ts'
+import { buildLattice, siteOf, type Neighbourhood } from './lattice.ts'
 import { gather, planeAt, planeSums, scatter, scatterLargest } from './planes.ts'
 import { interpolatedLogPrior, logPriorPlanes, type LogOdds } from './priors.ts'
 
@@ -66,6 +66,8 @@ export interface EmFit {
   totals(): number[]
   /** The intensities with the bias field divided out. */
   corrected(channel: number, coarse?: Grid, reach?: number): Volume<Float32Array>
+  /** The first channel's, at one voxel of the mask. */
+  correctedAt(offset: number): number
   /** The factor by which the bias field multiplies a channel; 0 outside the mask. */
   gain(channel: number): Volume<Float32Array>
   /** Goes on under a new prior, with the classes and the bias held as they are. The result replaces this fit. */
@@ -141,6 +143,7 @@ export function fitEm(compute: Compute, problem: EmProblem): EmFit {
       posterior: (k, ...coarse) => scatter(compute, lattice, planeAt(lattice, posteriors, k), ...coarse),
       totals: () => planeSums(compute, lattice, posteriors),
       corrected: (channel, ...coarse) => scatter(compute, lattice, planeAt(lattice, corrected, channel), ...coarse),
+      correctedAt: (offset) => corrected[siteOf(lattice, offset)],
       gain(channel) {
         const plane = compute.copy(Float32Array, lattice.layout.inside)
         bias?.apply(channel, 1, plane, plane)

@@ -3,7 +3,7 @@ import * as kernels from '../kernels/lattice.wasm.ts'
 import { sum } from '../numbers.ts'
 import { transformVector } from '../volume/affine.ts'
 import { AXES, norm, type Vec3 } from '../volume/vector.ts'
-import { gridOf, spacingMm, type Grid, type Mask } from '../volume/volume.ts'
+import { gridOf, indexOfOffset, spacingMm, type Grid, type Mask } from '../volume/volume.ts'
 
 /** Voxels that share a face, or the whole 3 x 3 x 3 cube. */
 export type Neighbourhood = 6 | 26
@@ -20,6 +20,8 @@ export interface Lattice {
   size: number
   planeLength: number
   columnCount: number
+  /** By row and column, the group's number within its slice, counted from 1; 0 where there is none. */
+  ranks: Int32Array
   /** What every kernel needs to find its way. */
   layout: {
     /** The first group of each slice, then the end of the last. */
@@ -87,6 +89,7 @@ export function buildLattice(compute: Compute, mask: Mask, neighbourhood: Neighb
     size: sum(sizes),
     planeLength: 4 * groupCount,
     columnCount,
+    ranks,
     layout,
     ...links,
     neighbourWeights: compute.copy(Float32Array, weights),
@@ -109,6 +112,13 @@ function neighbourWeight(grid: Grid, step: Vec3, neighbourhood: Neighbourhood): 
 /** The sum of the weights of a voxel's neighbours. */
 export function totalNeighbourWeight({ neighbourWeights }: Lattice): number {
   return neighbourWeights.reduce((sum, weight, index) => sum + weight * (1 + (index % 2)), 0)
+}
+
+/** The place in a plane of a voxel of the mask. */
+export function siteOf({ grid, columnCount, ranks, layout }: Lattice, offset: number): number {
+  const [i, j, k] = indexOfOffset(grid, offset)
+  const rank = ranks[((i + 1) >> 2) + columnCount * (j + layout.ny * k)]
+  return 4 * (layout.sliceStarts[k] + rank - 1) + ((i + 1) & 3)
 }
 
 export function sliceCount({ grid }: Lattice): number {

@@ -4,7 +4,9 @@ import { buildLattice, sliceCount, STRIP_LENGTH } from '../em/lattice.ts'
 import { gather, planeAt, planeSums, scatter, scatterLargest } from '../em/planes.ts'
 import { interpolate } from '../filters/interpolate.ts'
 import { memberships } from '../kernels/fcm.wasm.ts'
-import { voxelCount, voxelVolumeMl, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import { transformPoint } from '../volume/affine.ts'
+import { indexMap, sampleLinear } from '../volume/resample.ts'
+import { indexOfOffset, voxelCount, voxelVolumeMl, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import { gaussianBetweenCells } from './neighbourhood.ts'
 
 export interface FcmProblem {
@@ -32,6 +34,7 @@ export interface FcmFit {
   totals(): number[]
   /** Its mean in the mask is 1, which makes the solution unique. */
   bias(): Volume<Float32Array>
+  biasAt(offset: number): number
 }
 
 /** The relative fall of J in an iteration below which it has converged. */
@@ -119,6 +122,8 @@ export function fitFcm(compute: Compute, { mask, q, sigmaMm, ...problem }: FcmPr
     converged = count > 0 && objectives.at(-4)! - objectives.at(-1)! < TOLERANCE * objectives.at(-1)!
   }
 
+  const biasByCell = withVoxels(gridOfCells(cells, lattice), new Float32Array(bias))
+  const toCell = indexMap(mask, biasByCell)
   return {
     centres: [...centres],
     objectives,
@@ -132,6 +137,7 @@ export function fitFcm(compute: Compute, { mask, q, sigmaMm, ...problem }: FcmPr
       ),
     membership: (k) => scatter(compute, lattice, planeAt(lattice, planes, k)),
     totals: () => planeSums(compute, lattice, planes),
-    bias: () => interpolate(compute, withVoxels(gridOfCells(cells, lattice), new Float32Array(bias)), mask, 1),
+    bias: () => interpolate(compute, biasByCell, mask, 1),
+    biasAt: (offset) => sampleLinear(biasByCell, ...transformPoint(toCell, indexOfOffset(mask, offset)), 1),
   }
 }

@@ -7,11 +7,6 @@ import { meanSpacingMm } from './step.ts'
 /** Voxels may be this many times larger or smaller than those that a model was trained on. */
 const MOST_SPACING_RATIO = 4
 
-/** A channel named ct is CT, whatever else was said of the scan. */
-export function modalityOf(name: string | undefined, ...stated: (string | undefined)[]): string | undefined {
-  return name === 'ct' ? 'CT' : stated.find(Boolean)
-}
-
 /** For each of the model's channels, which of the given ones it is. Unnamed ones fill the places that are left, in order. */
 export function matchChannels({ channels }: ModelSummary, given: readonly (string | undefined)[]): number[] {
   const names = channels.map(({ name }) => name)

@@ -18,7 +18,14 @@ import { readModelFile } from '../../formats/model-file.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { resourcePath } from '../resources.ts'
-import { readImage, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
+import {
+  modalityOf,
+  readImage,
+  readMask,
+  recordInput,
+  type ChannelSource,
+  type SegmentRequest,
+} from '../segmentation/inputs.ts'
 import { writeSegmentation, type SavedMap } from '../segmentation/result.ts'
 import { stopwatch } from '../segmentation/stopwatch.ts'
 
@@ -41,7 +48,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
   ])
   const image = scan.volume
   const given = request.mask && (await readMask(request.mask, scan))
-  const modality = request.modality ?? scan.modality ?? (source.name === 'ct' ? 'CT' : 'MR')
+  const modality = modalityOf(source.name, scan.modality, request.modality) ?? 'MR'
   if (['CT', 'US', 'PT', 'CR', 'DX'].includes(modality))
     throw new InputError(`${source.path}: brain tissue is segmented on MR, and this is ${modality}`)
   const inputs = [recordInput(source.name ?? 'image', image), ...(given ? [recordInput('mask', given.mask)] : [])]

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { blame, InputError } from '../../core/errors.ts'
-import { checkScan, matchChannels, modalityOf } from '../../core/lesion/compatibility.ts'
+import { checkScan, matchChannels } from '../../core/lesion/compatibility.ts'
 import type { ModelSummary } from '../../core/lesion/model.ts'
 import { lesionParameters, type LesionParameters } from '../../core/lesion/parameters.ts'
 import { predictLesions } from '../../core/lesion/segment.ts'
@@ -11,7 +11,14 @@ import { defineJob } from '../job.ts'
 import { LESION_MODEL } from '../lesion/model-format.ts'
 import { writeLesions } from '../lesion/result.ts'
 import { readChannels, type StatedChannel } from '../segmentation/channels.ts'
-import { checksumOf, readMask, recordInput, type ChannelSource, type SegmentRequest } from '../segmentation/inputs.ts'
+import {
+  checksumOf,
+  modalityOf,
+  readMask,
+  recordInput,
+  type ChannelSource,
+  type SegmentRequest,
+} from '../segmentation/inputs.ts'
 import { stopwatch } from '../segmentation/stopwatch.ts'
 
 interface Request extends SegmentRequest<LesionParameters> {

@@ -1,9 +1,9 @@
 import { blame, InputError } from '../../core/errors.ts'
-import { modalityOf } from '../../core/lesion/compatibility.ts'
 import { channelNameSchema } from '../../core/lesion/parameters.ts'
 import { surveyCase, type CaseSurvey, type ChannelFacts, type TrainingCase } from '../../core/lesion/plan.ts'
 import type { LoadCase } from '../../core/lesion/train.ts'
 import type { ReportProgress } from '../../core/progress.ts'
+import { modalityOf } from '../segmentation/inputs.ts'
 import { readCase, type CaseSource, type LabelledCase } from '../training/cases.ts'
 
 export interface TrainingCases {

@@ -30,6 +30,11 @@ export interface InputRecord extends Grid {
   crc32: string
 }
 
+/** A channel named ct is CT, whatever else was said of the scan. */
+export function modalityOf(name: string | undefined, ...stated: (string | undefined)[]): string | undefined {
+  return name === 'ct' ? 'CT' : stated.find(Boolean)
+}
+
 export function checksumOf(content: NodeJS.ArrayBufferView): string {
   return crc32(content).toString(16).padStart(8, '0')
 }

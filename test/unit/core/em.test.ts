@@ -5,7 +5,7 @@ import { DEFAULT_BIAS } from '../../../src/core/em/bias-field.ts'
 import { expectation } from '../../../src/core/em/expectation.ts'
 import { fitEm, potts } from '../../../src/core/em/fit.ts'
 import { iteratedConditionalModes, meanField, simultaneousModes } from '../../../src/core/em/label-updates.ts'
-import { buildLattice } from '../../../src/core/em/lattice.ts'
+import { buildLattice, siteOf } from '../../../src/core/em/lattice.ts'
 import { gather, gatherInto, planeAt, scatter } from '../../../src/core/em/planes.ts'
 import { logPriorPlanes } from '../../../src/core/em/priors.ts'
 import { resize } from '../../../src/core/filters/resize.ts'
@@ -197,6 +197,19 @@ test('between a lattice and a coarser grid, values go as they do through a whole
         scatter(compute, lattice, plane, coarse, 0.75).voxels,
         resize(compute, scatter(compute, lattice, plane), coarse, 0.75).voxels,
       )
+    }),
+    SEEDED,
+  )
+})
+
+test('each voxel of the mask is at its site in a plane', () => {
+  fc.assert(
+    fc.property(anyGrid(1, 10), fc.nat(), (grid, seed) => {
+      const mask = randomMask(grid, seed, 0.3)
+      const lattice = buildLattice(compute, mask)
+      const offsets = [...mask.voxels.keys()]
+      const [plane, inside] = [gather(compute, lattice, [offsets]), offsets.filter((offset) => mask.voxels[offset])]
+      expect(inside.map((offset) => plane[siteOf(lattice, offset)])).toEqual(inside)
     }),
     SEEDED,
   )

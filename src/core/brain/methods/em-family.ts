@@ -50,7 +50,7 @@ export function asTissueFit(fit: EmFit): TissueFit {
     share: fit.posterior,
     totals: fit.totals,
     gain: () => fit.gain(0),
-    corrected: () => fit.corrected(0),
+    correctedAt: fit.correctedAt,
   }
 }
 

@@ -22,11 +22,7 @@ const fuzzy: BrainMethod = ({ compute, brain, parameters, onIteration }) => {
     share: fit.membership,
     totals: fit.totals,
     gain: fit.bias,
-    corrected() {
-      const field = fit.bias()
-      for (let at = 0; at < field.voxels.length; at++) field.voxels[at] = brain.channels[0][at] / field.voxels[at]
-      return field
-    },
+    correctedAt: (offset) => brain.channels[0][offset] / fit.biasAt(offset),
   }
 }
 

@@ -40,8 +40,8 @@ export interface TissueFit {
   totals(): number[]
   /** The bias field of the first channel. */
   gain(): Volume<Float32Array>
-  /** That channel with the field divided out. */
-  corrected(): Volume<Float32Array>
+  /** A voxel of that channel with the field divided out. */
+  correctedAt(offset: number): number
   /** The geometric prior's log odds per class, where one was used. */
   prior?: { logOdds: LogOdds; weight: number }
   shares?: TissueShares
