@@ -104,3 +104,11 @@ test('the MATLAB exercise records a log posterior that never falls', async (cont
   expect(logPosteriors.length).toBeGreaterThan(2)
   for (const { before, after } of logPosteriors) expect(after).toBeGreaterThanOrEqual(before)
 })
+
+test('fuzzy c-means on the MATLAB exercise finds the centres that NumPy does with a bias value per pixel', async (context) => {
+  const file = sharedData(context, 'brain/cs736/assignmentSegmentBrain.mat')
+  const { run } = await segment(`${file}#imageData`, '--mask', `${file}#imageMask`, '--method', 'fcm')
+  expect(run.details.classes.map(({ mean }) => mean[0])).toEqual(
+    [0.231, 0.456, 0.609].map((centre) => expect.closeTo(centre, 2)),
+  )
+})

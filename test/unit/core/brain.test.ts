@@ -7,16 +7,19 @@ import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
 import { BRAIN_MAPS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
 import { segmentBrain } from '../../../src/core/brain/segment.ts'
 import { Compute } from '../../../src/core/compute/compute.ts'
+import { smooth } from '../../../src/core/filters/gaussian.ts'
 import { compose, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
-import { crop } from '../../../src/core/volume/box.ts'
+import { boundingBox, crop } from '../../../src/core/volume/box.ts'
 import { maskAbove } from '../../../src/core/volume/labels.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../../src/core/volume/resample.ts'
 import { norm } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, voxelVolumeMl, withVoxels } from '../../../src/core/volume/volume.ts'
 import { readModelFile } from '../../../src/formats/model-file.ts'
+import { readScan } from '../../../src/formats/read.ts'
 import { resourcePath } from '../../../src/native-worker/resources.ts'
 import { dice, lowestDice } from '../../support/dice.ts'
 import { ballImage } from '../../support/scans.ts'
+import { sharedData } from '../../support/shared-data.ts'
 
 const compute = new Compute()
 const TISSUES = [1, 2, 3]
@@ -152,6 +155,17 @@ describe('a whole head', () => {
     const { mask, head } = extract(changed(images[contrast], (value, at) => value * brainMask.voxels[at]))
     expect(head).toBeUndefined()
     expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.999)
+  })
+
+  test('a blurred head that is cut close to the brain does not leak into the neck', async (context) => {
+    const [image, mask] = await Promise.all(
+      ['t1', 'mask'].map(
+        async (name) => (await readScan({ path: sharedData(context, `brain/ibsr18/IBSR_01/${name}.nii.gz`) })).volume,
+      ),
+    )
+    const box = boundingBox(image)
+    const found = extract(smooth(compute, crop(image, box), 1.3)).mask
+    expect(dice(found.voxels, maskAbove(crop(mask, box), 0).voxels, 1)).toBeGreaterThan(0.95)
   })
 
   test('it gets a class for the scalp', () => {

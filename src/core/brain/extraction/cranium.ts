@@ -7,6 +7,7 @@ import { maskOfLabels } from '../../volume/labels.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
 import { spacingMm, withVoxels, type Mask } from '../../volume/volume.ts'
 import type { Head } from './head.ts'
+import { findLeaks } from './leaks.ts'
 import { localMean } from './local-mean.ts'
 
 const [INSIDE, OUTSIDE] = [1, 2]
@@ -18,6 +19,8 @@ const SCALP_MM = 4.5
 const BLUR_MM = 1.5
 /** Where the scan cuts through the head, the flood from outside starts below brain but above bone, so as to take neck and scalp. */
 const BEYOND_HEIGHT = 160
+/** Of 255, which is the level of the darker tissue. */
+const TISSUE_HEIGHT = 230
 
 /** What lies inside the dark layer of CSF and bone that parts the brain from the scalp in every MR contrast. */
 export function findCranium(compute: Compute, head: Head): { cranium: Mask; level: number } {
@@ -40,13 +43,19 @@ export function findCranium(compute: Compute, head: Head): { cranium: Mask; leve
     heights.set(smooth(compute, withVoxels(image, capped), BLUR_MM, capped).voxels)
   })
   const seeds = new Uint8Array(core.length)
-  for (let at = 0; at < seeds.length; at++) seeds[at] = Number(core[at] > 0 && heights[at] > 230)
+  for (let at = 0; at < seeds.length; at++) seeds[at] = Number(core[at] > 0 && heights[at] > TISSUE_HEIGHT)
   seeds.set(largestComponent(withVoxels(image, seeds)).voxels)
   for (let at = 0; at < seeds.length; at++) {
     if (head.depthMm[at] <= SCALP_MM || radiiMm[at] > FURTHEST_MM) seeds[at] = OUTSIDE
     if (head.depthMm[at] === 0) heights[at] = BEYOND_HEIGHT
   }
-  return { cranium: maskOfLabels(watershed(withVoxels(image, heights), seeds), [INSIDE]), level }
+  const flood = (): Mask => maskOfLabels(watershed(withVoxels(image, heights), seeds), [INSIDE])
+  const cranium = flood()
+  const found = findLeaks(compute, cranium, (at) => heights[at] > TISSUE_HEIGHT)
+  if (!found) return { cranium, level }
+  for (let at = 0; at < seeds.length; at++) if (found.solid.voxels[at]) seeds[at] = INSIDE
+  for (const at of found.leaks) seeds[at] = OUTSIDE
+  return { cranium: flood(), level }
 }
 
 function distancesFromCentre({ image, centreLps }: Head): Float32Array {
