@@ -15,6 +15,8 @@ export interface Row {
   task: string
   input: string
   ours?: Measurement
+  /** The same job through the app's service. */
+  app?: Measurement
   peer?: Measurement & { name: string }
   /** Accuracy, or whatever else qualifies the figures. */
   note?: string

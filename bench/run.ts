@@ -16,15 +16,15 @@ function describe(measurement?: Measurement): string {
   return `${seconds.toFixed(seconds < 10 ? 2 : 1)} s${peakMb ? `, ${Math.round(peakMb)} MB` : ''}`
 }
 
-function cellsOf({ task, input, ours, peer, note = '' }: Row): string[] {
+function cellsOf({ task, input, ours, app, peer, note = '' }: Row): string[] {
   const ratio = ours && peer ? (peer.seconds / ours.seconds).toFixed(1) : ''
-  return [task, input, describe(ours), peer ? `${peer.name}: ${describe(peer)}` : '', ratio, note]
+  return [task, input, describe(ours), describe(app), peer ? `${peer.name}: ${describe(peer)}` : '', ratio, note]
 }
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`)
 for (const name of suites) {
   console.log(`\n## ${name}\n`)
-  const heading = ['Task', 'Input', 'Lamina', 'Peer', 'Times faster', 'Note']
+  const heading = ['Task', 'Input', 'Lamina', 'In the app', 'Peer', 'Times faster', 'Note']
   printRow(heading)
   printRow(heading.map(() => '---'))
   const suite: Suite = (await import(`./suites/${name}.ts`)).default

@@ -1,10 +1,8 @@
 import { join } from 'node:path'
 import { BRAIN_METHODS } from '../../src/core/brain/methods/list.ts'
-import { crop } from '../../src/core/volume/box.ts'
-import { regrid, resampleLinear, resampleNearest } from '../../src/core/volume/resample.ts'
-import { withVoxels } from '../../src/core/volume/volume.ts'
 import { brainWeb, meanDice, read, segmentBrain } from '../brain.ts'
 import { fastestOf, findPeer, saved, scratchFolder, timeCommand, timeLamina, type Row } from '../measure.ts'
+import { sliceOf, TENFOLD, tenfoldImage, tenfoldLabels } from '../sizes.ts'
 
 async function n4AndAtropos(image: string, mask: string): Promise<(Row['peer'] & { labels: string }) | undefined> {
   const [n4, atropos] = [findPeer('N4BiasFieldCorrection'), findPeer('Atropos')]
@@ -61,27 +59,11 @@ export default async function* (): AsyncIterable<Row> {
     input,
     ours: segmentBrain(image, '--mask', mask, '--channel', brainWeb('t2_n0_rf0_brain')),
   }
-  for (const threads of [1, 2]) {
-    const ours = fastestOf(3, () => segmentBrain(image, '--mask', mask, '--threads', threads))
-    yield {
-      task: `em-mf, ${threads} thread${threads > 1 ? 's' : ''}`,
-      input,
-      ours,
-      note: `of which the solver ${ours.run.timingsMs.segment} ms`,
-    }
-  }
 
   const [scan, brain] = await Promise.all([image, mask].map(read))
-  const [slice, sliceMask] = await Promise.all(
-    [scan, brain].map((volume) => saved(crop(volume, { start: [0, 0, 90], end: [181, 217, 91] }))),
-  )
+  const [slice, sliceMask] = await Promise.all([scan, brain].map((volume) => saved(sliceOf(volume, 90))))
   yield { task: 'em-mf', input: 'one slice of it', ours: fastestOf(3, () => segmentBrain(slice, '--mask', sliceMask)) }
-  const fine = regrid(scan, [0.464, 0.464, 0.464])
-  const large = await saved(withVoxels(fine, new Uint8Array(resampleLinear(scan, fine).voxels)))
-  yield {
-    task: 'em-mf',
-    input: 'ten times the voxels',
-    ours: segmentBrain(large, '--mask', await saved(resampleNearest(brain, fine))),
-  }
-  yield { task: 'em-mf, no mask', input: 'ten times the voxels', ours: segmentBrain(large) }
+  const [large, largeMask] = await Promise.all([tenfoldImage(scan), tenfoldLabels(brain)].map(saved))
+  yield { task: 'em-mf', input: TENFOLD, ours: fastestOf(2, () => segmentBrain(large, '--mask', largeMask)) }
+  yield { task: 'em-mf, no mask', input: TENFOLD, ours: fastestOf(2, () => segmentBrain(large)) }
 }

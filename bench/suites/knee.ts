@@ -5,40 +5,46 @@ import { demoKnee } from '../../src/core/knee/demo.ts'
 import { regrid, resampleLinear } from '../../src/core/volume/resample.ts'
 import { perAxis, type Vec3 } from '../../src/core/volume/vector.ts'
 import { spacingMm } from '../../src/core/volume/volume.ts'
-import { writeNifti } from '../../src/formats/nifti/write.ts'
 import { readKneeModel } from '../../src/native-worker/knee-model.ts'
-import { realData, scratchFolder, timeLamina, type Row } from '../measure.ts'
+import { bothWays } from '../both-ways.ts'
+import { realData, saved, scratchFolder, timeLamina, type Row } from '../measure.ts'
 
-/** A clinical stack, a research scan, and one with four times its voxels. */
+/** A clinical stack, a research scan, and ten times its voxels. A single slice of a knee is refused. */
 const SIZES: Vec3[] = [
   [256, 256, 30],
   [384, 384, 160],
-  [640, 640, 240],
+  [828, 828, 344],
 ]
 const TRAINING_CASES = 10
 
-function segment(input: string, image: string, ...options: string[]): Row {
-  const ours = timeLamina('segment', 'knee', image, ...options, '--out', scratchFolder())
-  return { task: options.includes('--bones') ? 'Cartilage, given the bones' : 'Knee, automatic', input, ours }
+function segmenting(input: string, image: string): AsyncIterable<Row> {
+  return bothWays(input, async function* ({ api, row }) {
+    const [seriesId] = (await api.run('imports', { paths: [image] })).seriesIds
+    const [out, request] = [scratchFolder(), { seriesId, parameters: {} }]
+    let bonesId = ''
+    yield row('Knee, automatic', ['segment', 'knee', image, '--out', out], async () => {
+      bonesId = (await api.run('knee/segment', request)).id
+    })
+    const bones = join(out, 'labels.nii.gz')
+    yield row(
+      'Cartilage, given the bones',
+      ['segment', 'knee', image, '--bones', bones, '--out', scratchFolder()],
+      () => api.run('knee/segment', { ...request, bonesId }),
+    )
+  })
 }
 
 export default async function* (): AsyncIterable<Row> {
-  const { image, labels } = demoKnee(new Compute(), await readKneeModel())
-  const [imagePath, labelsPath] = ['image.nii.gz', 'labels.nii.gz'].map((name) => join(scratchFolder(), name))
-  await writeNifti(labelsPath, labels)
+  const { image } = demoKnee(new Compute(), await readKneeModel())
   for (const size of SIZES) {
     const grid = regrid(
       image,
       perAxis((axis) => (spacingMm(image)[axis] * image.dimensions[axis]) / size[axis]),
     )
-    await writeNifti(imagePath, { ...grid, voxels: new Int16Array(resampleLinear(image, grid).voxels) })
-    const input = `demo knee, ${size.join(' x ')}`
-    yield segment(input, imagePath)
-    if (size !== SIZES[1]) continue
-    yield { ...segment(input, imagePath, '--threads', '1'), note: 'one thread' }
-    yield segment(input, imagePath, '--bones', labelsPath)
+    const path = await saved({ ...grid, voxels: new Int16Array(resampleLinear(image, grid).voxels) })
+    yield* segmenting(`demo knee, ${size.join(' x ')}`, path)
   }
-  yield segment('DESS DICOM, 512 x 512 x 80', realData('knee/dicom/pykneer_dess_echo1'))
+  yield* segmenting('DESS DICOM, 512 x 512 x 80', realData('knee/dicom/pykneer_dess_echo1'))
   const folder = realData('knee/labels_oai_zib_uq')
   const cases = readdirSync(folder)
     .slice(0, TRAINING_CASES)

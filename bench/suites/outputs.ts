@@ -8,9 +8,9 @@ import type { Comparison } from '../../src/core/metrics/comparison.ts'
 import { transformPoint } from '../../src/core/volume/affine.ts'
 import { crop, padBox } from '../../src/core/volume/box.ts'
 import { labelRegions, maskInBox } from '../../src/core/volume/regions.ts'
-import { regrid, resampleNearest } from '../../src/core/volume/resample.ts'
+import { resampleNearest } from '../../src/core/volume/resample.ts'
 import { add, scale, subtract, type Vec3 } from '../../src/core/volume/vector.ts'
-import { spacingMm, type Grid } from '../../src/core/volume/volume.ts'
+import type { Grid } from '../../src/core/volume/volume.ts'
 import { readLabelMap, readScan } from '../../src/formats/read.ts'
 import {
   fastestOf,
@@ -23,6 +23,7 @@ import {
   timeStep,
   type Row,
 } from '../measure.ts'
+import { TENFOLD, tenfoldLabels } from '../sizes.ts'
 
 const PEER = join(import.meta.dirname, '../peers/label_maps.py')
 const python = findPeer('python')
@@ -79,12 +80,10 @@ export default async function* outputs(): AsyncGenerator<Row> {
   const knees = visits.map(({ map }) => resampleNearest(map, grid))
   const usual = await Promise.all(knees.map(saved))
   const slices = await Promise.all(knees.map((knee) => saved(crop(knee, { start: [50, 0, 0], end: [51, 384, 384] }))))
-  const large = await Promise.all(
-    knees.map((knee) => saved(resampleNearest(knee, regrid(grid, scale(spacingMm(grid), 10 ** (-1 / 3)))))),
-  )
+  const large = await Promise.all(knees.map(tenfoldLabels).map(saved))
   yield comparing('one slice', slices, 3, false)
   yield comparing('two knees, 384 x 384 x 160', usual, 3)
-  yield comparing('ten times the voxels', large, 1)
+  yield comparing(TENFOLD, large, 1)
   yield {
     task: 'consensus',
     input: 'three knees',

@@ -21,9 +21,9 @@ const SMALLEST_COHORT = 5
 const LEAST_DEVIATION = 0.05
 
 const FIGURES = [
-  { title: 'volume', unit: ' ml', of: (row: Measurement) => row.volumeMl || undefined },
-  { title: 'thickness', unit: ' mm', of: (row: Measurement) => row.thicknessMm },
-  { title: 'Dice', unit: '', of: (row: Measurement) => row.comparison?.dice ?? undefined },
+  { title: 'volume', of: (row: Measurement) => row.volumeMl || undefined },
+  { title: 'thickness', of: (row: Measurement) => row.thicknessMm },
+  { title: 'Dice', of: (row: Measurement) => row.comparison?.dice ?? undefined },
 ]
 
 function spreadOf(values: number[]): Spread | undefined {
@@ -63,13 +63,13 @@ export function rankByDoubt(subjects: readonly SubjectOutcome[], anatomy: boolea
       return [
         { weight: WEIGHTS.lowDice * (2 - dice), text: `${name} has a Dice of ${dice.toFixed(2)} with the reference.` },
       ]
-    return figures.flatMap(({ title, unit, of }, index) => {
+    return figures.flatMap(({ title, of }, index) => {
       const [value, spread] = [of(row), spreads.get(name)![index]]
       if (value === undefined || !spread || (title === 'Dice' && (comparison?.missing || value > spread.median)))
         return []
       const deviations = Math.abs(value - spread.median) / spread.deviation
       if (!(deviations > OUTLIER_DEVIATIONS)) return []
-      const text = `${name} has a ${title} of ${value.toFixed(2)}${unit}; the cohort's median is ${spread.median.toFixed(2)}.`
+      const text = `${name} has ${Math.round((100 * value) / spread.median)}% of the cohort's median ${title}.`
       return { weight: WEIGHTS.outlier + Math.log(deviations), text }
     })
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts'
-import type { Grid } from '../volume/volume.ts'
+import { isUnscaled, type Grid } from '../volume/volume.ts'
 import type { ModelSummary } from './model.ts'
 import { isPlanar } from './region.ts'
 import { meanSpacingMm } from './step.ts'
@@ -40,6 +40,7 @@ export function checkScan(model: ModelSummary, grid: Grid, modalities: readonly 
   const spacingMm = meanSpacingMm(grid)
   if (Math.max(spacingMm / model.spacingMm, model.spacingMm / spacingMm) > MOST_SPACING_RATIO) {
     const [trained, given] = [model.spacingMm, spacingMm].map((mm) => mm.toPrecision(2))
-    throw new InputError(`the model was trained on voxels of about ${trained} mm, but the scan's are ${given} mm`)
+    const own = isUnscaled(grid) ? 'the picture has no pixel size' : `the scan's are ${given} mm`
+    throw new InputError(`the model was trained on voxels of about ${trained} mm, but ${own}`)
   }
 }

@@ -11,13 +11,15 @@ export function importanceOf(plan: Plan, gains: readonly Float64Array[]): ModelS
     if (source === 'channel') return plan.channels[index].name
     return source === 'depth' ? 'depth' : `first pass (${plan.labels[index].name})`
   }
+  // A picture with no pixel size has steps of 1.
+  const unit = plan.planar && plan.spacingMm === 1 ? 'px' : 'mm'
   const shares = new Map<string, number>()
   plan.passes.forEach(({ groups }, pass) => {
     const total = plan.passes.length * sum(gains[pass])
     gains[pass].forEach((gain, column) => {
       const group = groups[Math.floor(column / DESCRIPTOR_COUNT)]
       const scaleMm = Number((plan.stepMm * 2 ** group.level).toPrecision(2))
-      const feature = `${sourceName(group)}: ${names[column % DESCRIPTOR_COUNT]}, ${scaleMm} mm`
+      const feature = `${sourceName(group)}: ${names[column % DESCRIPTOR_COUNT]}, ${scaleMm} ${unit}`
       if (gain > 0) shares.set(feature, (shares.get(feature) ?? 0) + gain / total)
     })
   })

@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path'
 import { blame, InputError } from '../../core/errors.ts'
 import type { LabelMap } from '../../core/volume/labels.ts'
 import type { Mask } from '../../core/volume/volume.ts'
+import { quoted } from '../../formats/file-name.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
 import { placeLabels } from '../place-labels.ts'
 import { readChannels, type Channel, type StatedChannel } from '../segmentation/channels.ts'
@@ -43,14 +44,17 @@ export async function findCaseFiles(
   const entries = (await readdir(folder)).filter((entry) => !COMPANION.test(entry)).sort()
   const find = (name: string): ScanSource | undefined => {
     const matches = entries.filter((entry) => stem(entry) === name.toLowerCase())
-    if (matches.length > 1) throw new InputError(`${folder}: more than one file is "${name}": ${matches.join(', ')}`)
+    if (matches.length > 1)
+      throw new InputError(`${folder}: more than one file is "${name}": ${matches.map(quoted).join(', ')}`)
     return matches.length === 0 ? undefined : { path: join(folder, matches[0]) }
   }
   const names = channelNames ?? entries.map(stem).filter((name) => !NOT_A_CHANNEL.test(name))
   const channels = names.map((name) => {
     const source = find(name)
     if (source) return { name: name.toLowerCase(), ...source }
-    throw new InputError(`${folder}: the case has no ${name}.<ext>; it holds ${entries.join(', ') || 'nothing'}`)
+    throw new InputError(
+      `${folder}: the case has no ${name}.<ext>; it holds ${entries.map(quoted).join(', ') || 'nothing'}`,
+    )
   })
   return { name: basename(resolve(folder)), channels, labels: find('labels'), mask: find('mask') }
 }

@@ -18,8 +18,8 @@ import { readModelFile } from '../../../src/formats/model-file.ts'
 import { readScan } from '../../../src/formats/read.ts'
 import { resourcePath } from '../../../src/native-worker/resources.ts'
 import { dice, lowestDice } from '../../support/dice.ts'
+import { sharedData } from '../../support/files.ts'
 import { ballImage } from '../../support/scans.ts'
-import { sharedData } from '../../support/shared-data.ts'
 
 const compute = new Compute()
 const TISSUES = [1, 2, 3]

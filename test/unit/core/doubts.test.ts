@@ -17,7 +17,7 @@ const cohort = [
 test('failures come first, then missing structures, outliers and warnings', () => {
   const ranked = rankByDoubt(cohort, true)
   expect(ranked.slice(0, 5).map(({ id }) => id)).toEqual(['failed', 'absent', 'tiny', 'warned', 'usual 140'])
-  expect(ranked[2].doubts[0]).toBe("Femur has a volume of 40.00 ml; the cohort's median is 150.00.")
+  expect(ranked[2].doubts[0]).toBe("Femur has 27% of the cohort's median volume.")
 })
 
 test('a lesion may have any size, or be absent', () => {
