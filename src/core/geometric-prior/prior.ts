@@ -1,7 +1,8 @@
 import type { Compute } from '../compute/compute.ts'
+import { addTerm, toLogOdds, toProbabilities } from '../kernels/log-odds.wasm.ts'
 import type { ClassTable } from './class-table.ts'
 import type { Description, Primitive } from './primitives.ts'
-import { applyLogistic, lookUpLogOdds } from './prior.tasks.ts'
+import { lookUpSecondary } from './prior.tasks.ts'
 
 /** A choice of primitives: logit P = bias + sum_g weight_g logit P(secondary | distance, g). */
 export interface Combination {
@@ -24,6 +25,8 @@ export interface GeometricPrior {
   chosen: number
 }
 
+const LEAST_PROBABILITY = 0.001
+
 /** Every table is over distance first, since a secondary structure thins out with it wherever it lies. */
 export function featuresOf(description: Description, primitive: Primitive): Float32Array[] {
   return primitive === 'distance' ? description.distance : [...description.distance, ...description[primitive]]
@@ -35,13 +38,14 @@ export function logOdds(
   description: Description,
   primitive: Primitive,
 ): Float32Array {
-  const result = compute.reserve(Float32Array, description.distance[0].length)
-  compute.loop(lookUpLogOdds, result.length, {
+  const values = compute.reserve(Float32Array, description.distance[0].length)
+  compute.loop(lookUpSecondary, values.length, {
     table: { ...table, probabilities: compute.shared(table.probabilities) },
     features: featuresOf(description, primitive).map((feature) => compute.shared(feature)),
-    logOdds: result,
+    values,
   })
-  return result
+  compute.overArray(toLogOdds, values.length, { values, least: LEAST_PROBABILITY })
+  return values
 }
 
 /** The probabilities whose log odds are weights[0] + sum_g weights[g + 1] terms[g]. All are in the solver's memory. */
@@ -51,9 +55,10 @@ export function combine(
   terms: readonly Float32Array[],
   count: number,
 ): Float32Array {
-  const result = compute.reserve(Float32Array, count)
-  compute.loop(applyLogistic, count, { weights, terms, result })
-  return result
+  const values = compute.allocate(Float32Array, count)
+  for (const [g, term] of terms.entries()) compute.overArray(addTerm, count, { term, weight: weights[g + 1], values })
+  compute.overArray(toProbabilities, count, { values, bias: weights[0] })
+  return values
 }
 
 /** P(secondary) for each voxel described. Distance is part of any choice of primitives but the empty one. */

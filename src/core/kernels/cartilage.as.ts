@@ -1,5 +1,6 @@
 // The voxels of one bone's band. `offsets` are their places in volumes over the whole joint.
 import { each } from './include/arithmetic.as'
+import { setInt } from './include/integers.as'
 import { exp2Lanes } from './include/lanes.as'
 import { Bytes, Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
 
@@ -10,6 +11,40 @@ const RIM_MM: f32 = 0.25
 /** The smooth layer's say in a voxel's label. The rest is the voxel's own posterior. */
 const LAYER_SHARE: f32 = 0.4
 const LOG2_E: f32 = 1.44269504
+
+/**
+ * Moves to the front the voxels that are no bone and have the `least` prior, and counts them. Their offsets change from
+ * a box of `nx` by `ny`, which begins at `start` of the joint's, to that one of `mx` by `my`. One block.
+ */
+export function keepLikely(
+  _block: i32,
+  offsets: Ints,
+  vertices: Ints,
+  distancesMm: Floats,
+  prior: Floats,
+  count: i32,
+  least: f32,
+  nx: i32,
+  ny: i32,
+  start: i32,
+  mx: i32,
+  my: i32,
+  labels: Bytes,
+  kept: Ints,
+): void {
+  let next = 0
+  for (let n = 0; n < count; n++) {
+    if (floatAt(prior, n) < least) continue
+    const row = intAt(offsets, n) / nx
+    const at = start + (intAt(offsets, n) % nx) + mx * ((row % ny) + my * (row / ny))
+    if (load<u8>(labels + at) !== 0) continue
+    setInt(offsets, next, at)
+    setInt(vertices, next, intAt(vertices, n))
+    setFloat(distancesMm, next, floatAt(distancesMm, n))
+    setFloat(prior, next++, floatAt(prior, n))
+  }
+  setInt(kept, 0, next)
+}
 
 /** Adds probabilities to the joint's, up to 1. */
 export function addBand(block: i32, offsets: Ints, values: Floats, sums: Floats, count: i32, perBlock: i32): void {

@@ -44,13 +44,16 @@ export function restingFit(anchor: Affine): BoneFit {
   return { anchor, pose: Array.from({ length: POSE_LENGTH }, () => 0), weights: [] }
 }
 
+const knownNormals = new WeakMap<Float32Array, Float32Array>()
+
 export function landmarksOf(
   compute: Compute,
   { mean, triangles, modes, pivot }: ShapeModel,
   vertices: number[],
 ): Landmarks {
+  if (!knownNormals.has(mean)) knownNormals.set(mean, orientedSurface(mean, triangles).normals)
   const pick = (values: Float32Array): Float32Array => pickRows(values, vertices)
-  const points = sharePoints(compute, { points: pick(mean), normals: pick(orientedSurface(mean, triangles).normals) })
+  const points = sharePoints(compute, { points: pick(mean), normals: pick(knownNormals.get(mean)!) })
   return { vertices, ...points, modes: endToEnd(compute, modes.map(pick)), pivot }
 }
 

@@ -15,24 +15,28 @@ export function sharePoints(compute: Compute, { points, normals }: OrientedPoint
   return { points: compute.shared(points), normals: compute.shared(normals) }
 }
 
-/** A closed surface. A left knee is a mirrored right one, so its triangles run clockwise seen from outside. */
+/** A closed surface. */
 export interface Surface extends OrientedPoints {
   triangles: Uint32Array
   /** The part of the surface that each vertex stands for, in mm². */
   areas: Float32Array
+  /** 1 if its triangles run anticlockwise seen from outside. A left knee is a mirrored right one, and has -1. */
+  winding: number
 }
 
-export function orientedSurface(points: Float32Array, triangles: Uint32Array): Surface {
-  const mesh = { positions: points, triangles }
-  const normals = areaNormals(mesh)
-  const outwards = Math.sign(meshVolumeMl(mesh))
+export function orientedSurface(
+  points: Float32Array,
+  triangles: Uint32Array,
+  winding = Math.sign(meshVolumeMl({ positions: points, triangles })),
+): Surface {
+  const normals = areaNormals({ positions: points, triangles })
   const areas = new Float32Array(points.length / 3)
   for (let v = 0; v < areas.length; v++) {
     const length = Math.sqrt(normals[3 * v] ** 2 + normals[3 * v + 1] ** 2 + normals[3 * v + 2] ** 2)
     areas[v] = length / 6
-    for (let i = 3 * v; i < 3 * v + 3; i++) normals[i] *= outwards / (length || 1)
+    for (let i = 3 * v; i < 3 * v + 3; i++) normals[i] *= winding / (length || 1)
   }
-  return { points, normals, triangles, areas }
+  return { points, normals, triangles, areas, winding }
 }
 
 /** The neighbours of vertex v are `vertices[starts[v]]` up to `vertices[starts[v + 1]]`. */
@@ -82,28 +86,4 @@ export function diffuse(compute: Compute, triangles: Uint32Array, values: Float3
     ;[source, target] = [target, source]
   }
   return source
-}
-
-/** Gives the vertices that are not `known` the values of the nearest that are, ring by ring, in place. */
-export function extend(triangles: Uint32Array, values: Float32Array, known: Uint8Array): void {
-  const { starts, vertices } = neighboursOf(triangles)
-  const width = values.length / known.length
-  const [rings, queue] = [new Int32Array(known.length).fill(known.length), new Int32Array(known.length)]
-  let queued = 0
-  for (let v = 0; v < known.length; v++) if (known[v]) rings[(queue[queued++] = v)] = 0
-  for (let turn = 0; turn < queued; turn++) {
-    const v = queue[turn]
-    let sources = 0
-    for (let n = starts[v]; n < starts[v + 1]; n++) {
-      const other = vertices[n]
-      if (rings[other] === known.length) {
-        rings[other] = rings[v] + 1
-        queue[queued++] = other
-      } else if (rings[other] < rings[v]) {
-        sources++
-        for (let i = 0; i < width; i++)
-          values[v * width + i] += (values[other * width + i] - values[v * width + i]) / sources
-      }
-    }
-  }
 }

@@ -1,7 +1,7 @@
 // Sampling a volume along normals. `raysThrough` in `shape/profiles.ts` lays out the `frame`: the affine from LPS to voxel
 // indices, and then these vectors.
-import { each, larger, minus, plus, scaled, smaller } from './arithmetic.as'
-import { Floats, setFloat, vectorAt } from './memory.as'
+import { countingFrom, each, larger, minus, plus, scaled, smaller, times } from './arithmetic.as'
+import { Floats, setLanes, vectorAt } from './memory.as'
 import { dot, transformPoint, transformVector, xOf, yOf, zOf } from './space.as'
 
 const DIMENSIONS = 16
@@ -47,31 +47,65 @@ export function sampleAlong(
   }
   const origin = transformPoint(frame, point)
   const direction = transformVector(frame, normal)
-  const dimensions = vectorAt(frame, DIMENSIONS)
-  const nx = i32(xOf(dimensions))
-  const ny = i32(yOf(dimensions))
-  const rowBytes = ny > 1 ? 4 * nx : 0
-  const sliceBytes = zOf(dimensions) > 1 ? 4 * nx * ny : 0
-  const lastVoxel = larger(minus(dimensions, each(1)), each(0))
-  const lastCell = larger(minus(dimensions, each(2)), each(0))
-  for (let s = 0; s < length; s++) {
-    const wanted = plus(origin, scaled(firstMm + f32(s) * stepMm, direction))
-    // Edge voxels reach half a voxel outwards.
-    const at = smaller(larger(wanted, each(0)), lastVoxel)
-    if (!i32x4.all_true(f32x4.le(f32x4.abs(minus(wanted, at)), each(0.5)))) {
-      setFloat(row, s, outside)
-      continue
-    }
-    const cell = smaller(f32x4.floor(at), lastCell)
-    const corner = voxels + ((i32(xOf(cell)) + nx * (i32(yOf(cell)) + ny * i32(zOf(cell)))) as usize) * 4
-    setFloat(row, s, trilinear(corner, rowBytes, sliceBytes, minus(at, cell)))
+  for (let s = 0; s < length; s += 4) {
+    const mm = plus(each(firstMm), scaled(stepMm, countingFrom(s)))
+    const x = plus(each(xOf(origin)), scaled(xOf(direction), mm))
+    const y = plus(each(yOf(origin)), scaled(yOf(direction), mm))
+    const z = plus(each(zOf(origin)), scaled(zOf(direction), mm))
+    setLanes(row, s, trilinear(voxels, vectorAt(frame, DIMENSIONS), x, y, z, outside), length - s)
   }
 }
 
-function trilinear(corner: usize, rowBytes: i32, sliceBytes: i32, shares: v128): f32 {
-  const near = v128.load64_lane(corner + rowBytes, v128.load64_zero(corner), 1)
-  const far = v128.load64_lane(corner + sliceBytes + rowBytes, v128.load64_zero(corner + sliceBytes), 1)
-  const square = plus(near, scaled(zOf(shares), minus(far, near)))
-  const line = plus(square, scaled(yOf(shares), minus(f32x4.shuffle(square, square, 2, 3, 2, 3), square)))
-  return xOf(line) + xOf(shares) * (yOf(line) - xOf(line))
+/** The values at four fractional indices. Edge voxels reach half a voxel outwards. */
+function trilinear(voxels: Floats, dimensions: v128, x: v128, y: v128, z: v128, outside: f32): v128 {
+  const nx = f32x4.shuffle(dimensions, dimensions, 0, 0, 0, 0)
+  const ny = f32x4.shuffle(dimensions, dimensions, 1, 1, 1, 1)
+  const nz = f32x4.shuffle(dimensions, dimensions, 2, 2, 2, 2)
+  const inside = v128.and(isWithin(x, nx), v128.and(isWithin(y, ny), isWithin(z, nz)))
+  if (!v128.any_true(inside)) return each(outside)
+  const i = cellOf(x, nx)
+  const j = cellOf(y, ny)
+  const k = cellOf(z, nz)
+  const offsets = i32x4.add(whole(i), i32x4.mul(whole(nx), i32x4.add(whole(j), i32x4.mul(whole(ny), whole(k)))))
+  const corners = i32x4.add(i32x4.splat(voxels as i32), i32x4.shl(offsets, 2))
+  const rowBytes = 4 * i32x4.extract_lane(whole(nx), 0)
+  const nextRow = yOf(dimensions) > 1 ? rowBytes : 0
+  const nextSlice = zOf(dimensions) > 1 ? rowBytes * i32x4.extract_lane(whole(ny), 0) : 0
+  const u = shareOf(x, i, nx)
+  const v = shareOf(y, j, ny)
+  const near = between(alongRows(corners, 0, u), alongRows(corners, nextRow, u), v)
+  const far = between(alongRows(corners, nextSlice, u), alongRows(corners, nextSlice + nextRow, u), v)
+  return v128.bitselect(between(near, far, shareOf(z, k, nz)), each(outside), inside)
+}
+
+function isWithin(index: v128, length: v128): v128 {
+  return v128.and(f32x4.ge(index, each(-0.5)), f32x4.le(index, minus(length, each(0.5))))
+}
+
+/** The first of the two voxels around an index. */
+function cellOf(index: v128, length: v128): v128 {
+  return larger(each(0), smaller(minus(length, each(2)), f32x4.floor(index)))
+}
+
+/** The share of the second. */
+function shareOf(index: v128, cell: v128, length: v128): v128 {
+  return larger(each(0), minus(smaller(minus(length, each(1)), index), cell))
+}
+
+/** Whole numbers as integers: adding 2^23 leaves them in the low bits. */
+function whole(values: v128): v128 {
+  return v128.xor(plus(values, each(8388608)), each(8388608))
+}
+
+function between(a: v128, b: v128, share: v128): v128 {
+  return plus(a, times(share, minus(b, a)))
+}
+
+/** Between the voxel at each of four addresses, plus `shift`, and the next. */
+function alongRows(addresses: v128, shift: i32, share: v128): v128 {
+  const a = v128.load64_zero(i32x4.extract_lane(addresses, 0) + shift)
+  const c = v128.load64_zero(i32x4.extract_lane(addresses, 2) + shift)
+  const ab = v128.load64_lane(i32x4.extract_lane(addresses, 1) + shift, a, 1)
+  const cd = v128.load64_lane(i32x4.extract_lane(addresses, 3) + shift, c, 1)
+  return between(f32x4.shuffle(ab, cd, 0, 2, 4, 6), f32x4.shuffle(ab, cd, 1, 3, 5, 7), share)
 }

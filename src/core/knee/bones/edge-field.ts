@@ -1,6 +1,6 @@
 import type { Compute } from '../../compute/compute.ts'
 import { smooth } from '../../filters/gaussian.ts'
-import { interpolate } from '../../filters/interpolate.ts'
+import { resize } from '../../filters/resize.ts'
 import { averageEdges, squareGradients } from '../../kernels/edges.wasm.ts'
 import { regrid } from '../../volume/resample.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
@@ -16,7 +16,7 @@ export interface EdgeField extends Grid {
   tensor: Float32Array
 }
 
-/** `image` is upright, and smooth enough to be sampled every millimetre. The field is in the memory of `compute`. */
+/** `image` is upright. The field is in the memory of `compute`. */
 export function edgeField(compute: Compute, image: Volume): EdgeField {
   const cells = regrid(image, [CELL_MM, CELL_MM, CELL_MM])
   const cellCount = voxelCount(cells)
@@ -26,7 +26,7 @@ export function edgeField(compute: Compute, image: Volume): EdgeField {
     const {
       dimensions: [nx, ny, nz],
       voxels,
-    } = interpolate(compute, image, regrid(image, samplesMm))
+    } = resize(compute, image, regrid(image, samplesMm))
     const squares = compute.reserve(Float32Array, voxels.length)
     compute.run(squareGradients, nz, { voxels, nx, ny, nz, squares })
     // Air may fill most of the scan or none of it, so e is set by the strong edges alone.

@@ -2,6 +2,7 @@ import type { Compute } from '../../compute/compute.ts'
 import { deform } from '../../shape/deform.ts'
 import { rulerBetween, sampleProfiles } from '../../shape/profiles.ts'
 import type { Surface } from '../../shape/surface.ts'
+import { noTargets } from '../../shape/targets.ts'
 import { median } from '../../volume/statistics.ts'
 import type { Volume } from '../../volume/volume.ts'
 
@@ -35,10 +36,9 @@ export function settleUnderCartilage(
   }
   const levels = cartilageFrequency.map((frequency, v) => (frequency > 0.8 ? profiles[v * length + IN_CARTILAGE] : NaN))
   const cartilage = median(levels)
-  const offsetsMm = new Float32Array(levels.length)
-  const precisions = new Float32Array(levels.length)
-  for (const [v, frequency] of cartilageFrequency.entries()) {
-    const covered = Math.min(1, 2 * frequency)
+  const { offsetsMm, precisions } = noTargets(compute, levels.length)
+  for (let v = 0; v < levels.length; v++) {
+    const covered = Math.min(1, 2 * cartilageFrequency[v])
     const rise = covered > 0 ? findRise(profiles.subarray(v * length, (v + 1) * length), cartilage) : undefined
     offsetsMm[v] = covered * Math.min(FURTHEST_OUT_MM, rise?.mm ?? 0) - (1 - covered) * IN_ELSEWHERE_MM
     precisions[v] = 0.02 + covered * ((rise?.height ?? 0) * clarity[v]) ** 2 + 0.3 * (1 - covered)

@@ -4,6 +4,7 @@ import { reindex } from '../../filters/reindex.ts'
 import type { Primitive } from '../../geometric-prior/primitives.ts'
 import { evaluatePrior, type GeometricPrior } from '../../geometric-prior/prior.ts'
 import { relate, type Primary } from '../../geometric-prior/relation.ts'
+import { keepLikely } from '../../kernels/cartilage.wasm.ts'
 import type { Surface } from '../../shape/surface.ts'
 import { enclose, gridOfBox, type Box } from '../../volume/box.ts'
 import { subtract, type Vec3 } from '../../volume/vector.ts'
@@ -71,17 +72,19 @@ function likelyVoxels(
   const prior = evaluatePrior(compute, primary.prior, description, primitives)
   const [[nx, ny], [mx, my]] = [primary.mask.dimensions, joint.dimensions]
   const [distancesMm] = description.distance
-  let count = 0
-  for (let n = 0; n < offsets.length; n++) {
-    if (prior[n] < LEAST_PRIOR) continue
-    const row = (offsets[n] / nx) | 0
-    const at = offsets[n] - row * nx + i0 + mx * ((row % ny) + j0 + my * (((row / ny) | 0) + k0))
-    if (joint.voxels[at] !== 0) continue
-    offsets[count] = at
-    vertices[count] = vertices[n]
-    distancesMm[count] = distancesMm[n]
-    prior[count++] = prior[n]
-  }
+  const kept = compute.reserve(Int32Array, 1)
+  const boxes = { nx, ny, start: i0 + mx * (j0 + my * k0), mx, my, labels: joint.voxels }
+  compute.run(keepLikely, 1, {
+    offsets,
+    vertices,
+    distancesMm,
+    prior,
+    count: offsets.length,
+    least: LEAST_PRIOR,
+    ...boxes,
+    kept,
+  })
+  const [count] = kept
   return {
     offsets: offsets.slice(0, count),
     vertices: vertices.slice(0, count),

@@ -27,12 +27,12 @@ export function compartmentsOf(bones: readonly BoneModel[]): Uint8Array[] {
 
 /** Near the midline, the sagittal strip whose cartilage ends furthest forward, and where it does. */
 function notchApex({ mean, cartilageFrequency }: BoneModel): [number, number] {
+  const nearMidline = [...cartilageFrequency.keys()].filter(
+    (v) => cartilageFrequency[v] > 0.5 && Math.abs(mean[3 * v]) < 10,
+  )
   let apex: [number, number] = [0, Infinity]
   for (let x = -8; x <= 8; x++) {
-    let rearmost = -Infinity
-    for (const [v, frequency] of cartilageFrequency.entries()) {
-      if (frequency > 0.5 && Math.abs(mean[3 * v] - x) < 2) rearmost = Math.max(rearmost, mean[3 * v + 1])
-    }
+    const rearmost = Math.max(...nearMidline.filter((v) => Math.abs(mean[3 * v] - x) < 2).map((v) => mean[3 * v + 1]))
     if (rearmost > -Infinity && rearmost < apex[1]) apex = [x, rearmost]
   }
   return apex

@@ -1,4 +1,5 @@
 import type { Compute } from '../../compute/compute.ts'
+import { aimAtZero } from '../../kernels/deform.wasm.ts'
 import { compose, scaling, type Affine } from '../../volume/affine.ts'
 import { add, scale, type Vec3 } from '../../volume/vector.ts'
 import type { Volume } from '../../volume/volume.ts'
@@ -28,7 +29,6 @@ export function roughAnchor(distances: BoneDistances, side: Side, shiftMm = 0): 
   return compose(anchorAt(distances[bone]!, centre, side), shift)
 }
 
-/** A boundary that faces another way than the point does, such as the cut end of a label, draws it only weakly. */
 function targetsOn(
   compute: Compute,
   distances: Volume | undefined,
@@ -39,13 +39,7 @@ function targetsOn(
   const targets = noTargets(compute, count)
   if (!distances) return targets
   const { profiles } = sampleProfiles(compute, distances, placed, AROUND_POINT)
-  for (let v = 0; v < count; v++) {
-    const agreement = Math.min(1, (profiles[3 * v + 2] - profiles[3 * v]) / 2)
-    const distance = profiles[3 * v + 1]
-    if (!(agreement > 0.2)) continue
-    targets.offsetsMm[v] = -distance * agreement
-    targets.precisions[v] = agreement ** 2 / (1 + (distance / toleranceMm) ** 2)
-  }
+  compute.run(aimAtZero, 1, { profiles, toleranceMm, count, ...targets })
   return targets
 }
 

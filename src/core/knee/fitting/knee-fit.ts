@@ -45,7 +45,7 @@ export function kneeLandmarks(
   reachMm: number,
 ): Landmarks[] {
   return shapes.map((shape) => {
-    const vertices = Array.from({ length: shape.mean.length / 3 }, (_, v) => v).filter(
+    const vertices = [...shape.shaftEnd.keys()].filter(
       (v) => goldenFraction(v) < 1 / every && Math.abs(shape.mean[3 * v + 2]) < reachMm && !shape.shaftEnd[v],
     )
     return landmarksOf(compute, shape, vertices)
