@@ -1,6 +1,8 @@
 import { cholesky, matrixOf, solveCholesky } from '../algebra/cholesky.ts'
 import type { Compute } from '../compute/compute.ts'
+import { sumNewtonEntry } from '../kernels/log-odds.wasm.ts'
 import { indexOfLargest, mean } from '../numbers.ts'
+import { endToEnd } from '../shape/over-points.ts'
 import { learnClassTable, type ClassTable, type TableAxis } from './class-table.ts'
 import { PRIMITIVES, type Description, type Primitive } from './primitives.ts'
 import { combine, featuresOf, logOdds, type Combination, type GeometricPrior } from './prior.ts'
@@ -36,19 +38,19 @@ export function learnPrior(compute: Compute, cases: readonly PriorCase[], reachM
   const middle = cases.length >> 1
   const fromOthers = [tablesOf(cases.slice(middle)), tablesOf(cases.slice(0, middle))]
   const every = Math.ceil(cases.reduce((sum, { secondary }) => sum + secondary.length, 0) / MOST_SCORED)
-  const pooled = (values: ArrayLike<number>[]): Float32Array =>
-    compute.copy(
-      Float32Array,
-      values.flatMap((row) => Array.from({ length: row.length / every }, (_, n) => row[n * every])),
-    )
-  const truth = pooled(cases.map(({ secondary }) => secondary))
-  const heldOut = PRIMITIVES.map((primitive) =>
-    pooled(
-      cases.map(({ description }, n) =>
-        logOdds(compute, fromOthers[Number(n >= middle)][primitive], description, primitive),
-      ),
-    ),
+  const thinned = (values: ArrayLike<number>): Float32Array =>
+    new Float32Array(Math.floor(values.length / every)).map((_, n) => values[n * every])
+  const truth = endToEnd(
+    compute,
+    cases.map(({ secondary }) => thinned(secondary)),
   )
+  const heldOut = PRIMITIVES.map((primitive) => {
+    const parts = cases.map(({ description }, n) => {
+      const table = fromOthers[Number(n >= middle)][primitive]
+      return compute.scratch(() => logOdds(compute, table, featuresOf(description, primitive).map(thinned)).slice())
+    })
+    return endToEnd(compute, parts)
+  })
 
   const withDistance = Array.from({ length: 2 ** (PRIMITIVES.length - 1) }, (_, bits) =>
     PRIMITIVES.filter((_name, index) => ((2 * bits + 1) >> index) & 1),
@@ -71,7 +73,8 @@ function axesOf(cases: readonly PriorCase[], reachMm: number): Record<Primitive,
   const position = cases[0].description.position.map((_, axis): TableAxis => {
     let [min, max] = [Infinity, -Infinity]
     for (const { description } of cases) {
-      for (const value of description.position[axis]) [min, max] = [Math.min(min, value), Math.max(max, value)]
+      min = description.position[axis].reduce((least, value) => Math.min(least, value), min)
+      max = description.position[axis].reduce((most, value) => Math.max(most, value), max)
     }
     return { min, max, bins: Math.ceil((max - min) / POSITION_BIN_MM) + 1, sigma: POSITION_BIN_MM / 2.5 }
   })
@@ -90,18 +93,18 @@ function scoreCombination(
   terms: Float32Array[],
   truth: Float32Array,
 ): Omit<Combination, 'primitives'> {
-  const rows = [new Float32Array(truth.length).fill(1), ...terms]
-  let weights = rows.map(() => 0)
+  const [size, count] = [terms.length + 1, truth.length]
+  const rows = endToEnd(compute, [new Float32Array(count).fill(1), ...terms])
+  const entries = compute.allocate(Float64Array, (size + 1) * size)
+  let weights = Array.from({ length: size }, () => 0)
   for (let iteration = 0; iteration < 9; iteration++) {
-    const predicted = combine(compute, weights, terms, truth.length)
-    const hessian = matrixOf(rows.length, (a, b) => Number(a === b))
-    const gradient = weights.map((weight) => -weight)
-    for (let n = 0; n < truth.length; n++) {
-      for (let a = 0; a < rows.length; a++) {
-        gradient[a] += (truth[n] - predicted[n]) * rows[a][n]
-        for (let b = 0; b <= a; b++) hessian[a][b] += predicted[n] * (1 - predicted[n]) * rows[a][n] * rows[b][n]
-      }
-    }
+    compute.scratch(() => {
+      const predicted = combine(compute, weights, terms, count)
+      compute.run(sumNewtonEntry, entries.length, { terms: rows, size, count, predicted, truth, entries })
+    })
+    // A standard normal prior on the weights keeps them finite.
+    const hessian = matrixOf(size, (a, b) => entries[a * size + b] + Number(a === b))
+    const gradient = weights.map((weight, b) => entries[size * size + b] - weight)
     const step = solveCholesky(cholesky(hessian), gradient)
     weights = weights.map((weight, a) => weight + step[a])
   }

@@ -32,16 +32,11 @@ export function featuresOf(description: Description, primitive: Primitive): Floa
   return primitive === 'distance' ? description.distance : [...description.distance, ...description[primitive]]
 }
 
-export function logOdds(
-  compute: Compute,
-  table: ClassTable,
-  description: Description,
-  primitive: Primitive,
-): Float32Array {
-  const values = compute.reserve(Float32Array, description.distance[0].length)
+export function logOdds(compute: Compute, table: ClassTable, features: readonly Float32Array[]): Float32Array {
+  const values = compute.reserve(Float32Array, features[0].length)
   compute.loop(lookUpSecondary, values.length, {
     table: { ...table, probabilities: compute.shared(table.probabilities) },
-    features: featuresOf(description, primitive).map((feature) => compute.shared(feature)),
+    features: features.map((feature) => compute.shared(feature)),
     values,
   })
   compute.overArray(toLogOdds, values.length, { values, least: LEAST_PROBABILITY })
@@ -74,6 +69,8 @@ export function evaluatePrior(
         (choice) => choice.primitives.length === names.size && choice.primitives.every((name) => names.has(name)),
       )!
     : prior.combinations[prior.chosen]
-  const terms = primitives.map((primitive) => logOdds(compute, prior.tables[primitive], description, primitive))
+  const terms = primitives.map((primitive) =>
+    logOdds(compute, prior.tables[primitive], featuresOf(description, primitive)),
+  )
   return combine(compute, weights, terms, description.distance[0].length)
 }

@@ -1,7 +1,7 @@
 // Whole arrays of probabilities and their log odds.
-import { each, minus, over, plus, scaled, smaller } from './include/arithmetic.as'
-import { exp2Lanes, log2Lanes } from './include/lanes.as'
-import { Floats, setLanes, vectorAt } from './include/memory.as'
+import { countingFrom, each, minus, over, plus, scaled, smaller, times } from './include/arithmetic.as'
+import { exp2Lanes, log2Lanes, sumOfLanes } from './include/lanes.as'
+import { Doubles, Floats, setLanes, vectorAt } from './include/memory.as'
 
 const LN_2: f32 = 0.69314718
 
@@ -24,4 +24,31 @@ export function toProbabilities(block: i32, values: Floats, bias: f32, length: i
     const against = exp2Lanes(smaller(each(100), scaled(-1 / LN_2, plus(vectorAt(values, at), each(bias)))))
     setLanes(values, at, over(each(1), plus(each(1), against)), end - at)
   }
+}
+
+/**
+ * Entry `block` of the `size` + 1 rows of Newton's equations for a logistic regression on `size` terms of `count` values:
+ * the Hessian sum p (1 - p) x_a x_b, of which only the lower triangle is filled, then the gradient sum (truth - p) x_b.
+ */
+export function sumNewtonEntry(
+  block: i32,
+  terms: Floats,
+  size: i32,
+  count: i32,
+  predicted: Floats,
+  truth: Floats,
+  entries: Doubles,
+): void {
+  const a = block / size
+  const b = block % size
+  if (b > a) return
+  let sum: f64 = 0
+  for (let n = 0; n < count; n += 4) {
+    const p = vectorAt(predicted, n)
+    const factor =
+      a < size ? times(times(p, minus(each(1), p)), vectorAt(terms, a * count + n)) : minus(vectorAt(truth, n), p)
+    const counted = f32x4.lt(countingFrom(n), each(f32(count)))
+    sum += sumOfLanes(v128.and(counted, times(factor, vectorAt(terms, b * count + n))))
+  }
+  store<f64>(entries + 8 * block, sum)
 }

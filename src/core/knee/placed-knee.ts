@@ -11,7 +11,7 @@ import type { LabelVoxels } from '../volume/labels.ts'
 import { AXES, perAxis } from '../volume/vector.ts'
 import type { Grid, Volume } from '../volume/volume.ts'
 import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
-import { boneDistances } from './fitting/bone-distances.ts'
+import { boneDistances, type BoneDistances } from './fitting/bone-distances.ts'
 import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
 import type { KneeFit } from './fitting/knee-fit.ts'
 import { labelInBox } from './label-masks.ts'
@@ -34,23 +34,31 @@ export function placeOnLabels(
   labels: Volume<LabelVoxels>,
   side?: Side,
 ): PlacedKnee & Residuals {
-  return compute.scratch(() => {
-    const distances = boneDistances(compute, labels)
-    if (!distances[FEMUR] && !distances[TIBIA])
-      throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
-    const { knee, ...residuals } = fitShapesToLabels(compute, shapes, distances, side ? [side] : SIDES)
-    for (const [bone, field] of distances.entries()) {
-      const surface = field && placeSurface(compute, shapes[bone], knee[bone])
-      if (surface && meanGapMm(compute, surface, nearJoint(shapes[bone], bone), field, labels) > MOST_GAP_MM) {
-        const { name, label } = BONES[bone]
-        throw new InputError(
-          `label ${label} is not shaped like a ${name}; the bones must be numbered 1 femur, 3 tibia and 5 patella`,
-        )
-      }
+  return compute.scratch(() => placeOnDistances(compute, shapes, boneDistances(compute, labels), labels, side))
+}
+
+/** The same, from the distances to the bones of a label map on `grid`. */
+export function placeOnDistances(
+  compute: Compute,
+  shapes: readonly ShapeModel[],
+  distances: BoneDistances,
+  grid: Grid,
+  side?: Side,
+): PlacedKnee & Residuals {
+  if (!distances[FEMUR] && !distances[TIBIA])
+    throw new InputError('the labels hold neither a femur (1) nor a tibia (3)')
+  const { knee, ...residuals } = fitShapesToLabels(compute, shapes, distances, side ? [side] : SIDES)
+  for (const [bone, field] of distances.entries()) {
+    const surface = field && placeSurface(compute, shapes[bone], knee[bone])
+    if (surface && meanGapMm(compute, surface, nearJoint(shapes[bone], bone), field, grid) > MOST_GAP_MM) {
+      const { name, label } = BONES[bone]
+      throw new InputError(
+        `label ${label} is not shaped like a ${name}; the bones must be numbered 1 femur, 3 tibia and 5 patella`,
+      )
     }
-    const surfaces = wrapLabels(compute, shapes, knee, distances).map((surface, bone) => distances[bone] && surface)
-    return { ...residuals, fit: knee, surfaces }
-  })
+  }
+  const surfaces = wrapLabels(compute, shapes, knee, distances).map((surface, bone) => distances[bone] && surface)
+  return { ...residuals, fit: knee, surfaces }
 }
 
 function nearJoint({ mean, shaftEnd }: ShapeModel, bone: number): number[] {

@@ -1,6 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { listBelow } from '../kernels/relation.wasm.ts'
-import type { Volume } from '../volume/volume.ts'
+import { withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import { overPoints } from './over-points.ts'
 
 const VOXELS_PER_BLOCK = 16384
@@ -21,4 +21,8 @@ export function voxelsBelow(compute: Compute, volume: Volume<Float32Array>, limi
     length += count
   }
   return found.subarray(0, length)
+}
+
+export function voxelsOf(compute: Compute, mask: Mask): Int32Array {
+  return voxelsBelow(compute, withVoxels(mask, compute.copy(Float32Array, mask.voxels)), Infinity)
 }

@@ -1,11 +1,11 @@
 import type { Compute } from '../../compute/compute.ts'
 import { nearestVertices } from '../../shape/nearest-vertex.ts'
 import { pointsInside } from '../../shape/profiles.ts'
-import { voxelsBelow } from '../../shape/voxel-list.ts'
+import { voxelsOf } from '../../shape/voxel-list.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelMap } from '../../volume/labels.ts'
 import { labelRegions } from '../../volume/regions.ts'
-import { spacingMm, voxelVolumeMl, withVoxels, type Grid } from '../../volume/volume.ts'
+import { spacingMm, voxelVolumeMl, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
 import { labelInBox } from '../label-masks.ts'
@@ -59,10 +59,9 @@ export function measureKnee(
       region &&
       compute.scratch(() => {
         const mask = labelInBox(compute, labels, BONES[bone].cartilage, growBox(region, labels, 4))
-        const shares = withVoxels(mask, compute.copy(Float32Array, mask.voxels))
-        const vertices = nearestVertices(compute, surface, mask, voxelsBelow(compute, shares, Infinity))
+        const vertices = nearestVertices(compute, surface, mask, voxelsOf(compute, mask))
         for (let n = 0; n < vertices.length; n++) sums[compartments[bone][vertices[n]]].voxels++
-        return thicknessAlongNormals(compute, shares, surface)
+        return thicknessAlongNormals(compute, mask, surface)
       })
     const inside = pointsInside(labels, surface.points)
     return surface.areas.map((area, v) => {

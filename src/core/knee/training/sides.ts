@@ -1,8 +1,9 @@
 import type { Compute } from '../../compute/compute.ts'
 import { boundsOf, centresLps } from '../../shape/points.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
-import type { LabelMap } from '../../volume/labels.ts'
-import { BONES, FEMUR, type Side } from '../anatomy.ts'
+import { voxelsOf } from '../../shape/voxel-list.ts'
+import type { Mask } from '../../volume/volume.ts'
+import type { Side } from '../anatomy.ts'
 import { shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
 import { fitShapesToLabels } from '../fitting/fit-labels.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
@@ -10,13 +11,11 @@ import { sideOf } from '../fitting/knee-fit.ts'
 const TROCHLEA_DEPTH_MM = 20
 
 /**
- * The trochlea's cartilage reaches higher on its lateral side. This is the covariance of x and z over it, in mm²:
+ * The trochlea's cartilage reaches higher on its lateral side. This is the covariance of x and z over the front of the femur's, in mm²:
  * mostly negative in a right knee, and positive in a left one.
  */
-export function trochleaTilt(labels: LabelMap): number {
-  const offsets: number[] = []
-  for (let at = 0; at < labels.voxels.length; at++) if (labels.voxels[at] === BONES[FEMUR].cartilage) offsets.push(at)
-  const points = centresLps(labels, offsets)
+export function trochleaTilt(compute: Compute, cartilage: Mask): number {
+  const points = centresLps(cartilage, voxelsOf(compute, cartilage))
   const front = boundsOf(points).low[1]
   let [count, x, z, xz] = [0, 0, 0, 0]
   for (let at = 0; at < points.length; at += 3) {

@@ -7,7 +7,7 @@ import { boundingBox } from '../../volume/box.ts'
 import { maskAbove, maskOfLabels } from '../../volume/labels.ts'
 import { indexMap, sampleLinear } from '../../volume/resample.ts'
 import { perAxis, type Vec3 } from '../../volume/vector.ts'
-import { indexOfOffset, voxelCount, withVoxels, type Volume } from '../../volume/volume.ts'
+import { voxelCount, withVoxels, type Volume } from '../../volume/volume.ts'
 import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { FEMUR, PATELLA, TIBIA, type Side } from '../anatomy.ts'
 import type { BoneDistances } from '../fitting/bone-distances.ts'
@@ -33,12 +33,19 @@ export function templateOf(compute: Compute, distances: BoneDistances, side: Sid
     const grid = { dimensions, voxelToLps: compose(anchor, toModel) }
     const toField = indexMap(grid, field!)
     const [lowest, highest] = slicesToRepeat(field!, bone)
-    const voxels = Uint8Array.from({ length: voxelCount(grid) }, (_, offset) => {
-      const index = indexOfOffset(grid, offset)
-      if (index.some((value, axis) => value === 0 || value === dimensions[axis] - 1)) return 0
-      const [x, y, z] = transformPoint(toField, index)
-      return Number(sampleLinear(field!, x, y, clamp(z, lowest, highest), 1) < 0)
-    })
+    const [nx, ny, nz] = dimensions
+    const [dx, dy, dz] = toField.axes[0]
+    // The outermost voxels stay empty, which closes the surface.
+    const voxels = new Uint8Array(voxelCount(grid))
+    for (let k = 1; k < nz - 1; k++) {
+      for (let j = 1; j < ny - 1; j++) {
+        const [x, y, z] = transformPoint(toField, [0, j, k])
+        for (let i = 1; i < nx - 1; i++) {
+          const distanceMm = sampleLinear(field!, x + i * dx, y + i * dy, clamp(z + i * dz, lowest, highest), 1)
+          voxels[i + nx * (j + ny * k)] = Number(distanceMm < 0)
+        }
+      }
+    }
     const { positions, triangles } = marchCubes(fillHoles(largestComponent(withVoxels(grid, voxels))))
     const mean = diffuse(
       compute,

@@ -6,15 +6,16 @@ import { relate } from '../../geometric-prior/relation.ts'
 import { indexOfLargest } from '../../numbers.ts'
 import type { ReportProgress } from '../../progress.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
-import { presentLabels, type LabelMap } from '../../volume/labels.ts'
+import type { LabelMap } from '../../volume/labels.ts'
+import { labelRegions } from '../../volume/regions.ts'
 import { spacingMm, voxelVolumeMl, withVoxels } from '../../volume/volume.ts'
-import { BONES, type Side } from '../anatomy.ts'
+import { BONES, FEMUR, type Side } from '../anatomy.ts'
 import { THINNEST_MM, thicknessAlongNormals } from '../cartilage/thickness.ts'
 import { boneDistances, shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
 import { labelInBox, shareVolume } from '../label-masks.ts'
 import type { KneeModel } from '../model.ts'
 import { ENOUGH_CASES, FEWEST_CASES } from '../parameters.ts'
-import { placeOnLabels, primaryOf } from '../placed-knee.ts'
+import { placeOnDistances, primaryOf } from '../placed-knee.ts'
 import { correspond, learnShapes } from './learn-shapes.ts'
 import { agreeOnSides, trochleaTilt } from './sides.ts'
 import { templateOf } from './template.ts'
@@ -36,14 +37,18 @@ export async function trainKnee(
 ): Promise<{ model: KneeModel; sides: Side[] }> {
   if (cases.length < FEWEST_CASES)
     throw new InputError(`a knee model needs at least ${FEWEST_CASES} cases, and ${ENOUGH_CASES} or more to be good`)
-  const { shapes, sides } = await learnBones(compute, cases, report)
+  const { shapes, sides, knees } = await learnBones(compute, cases, report)
 
   const perBone = BONES.map(() => ({ samples: [] as PriorCase[], thicknesses: [] as Float32Array[] }))
   for (const [index, { name, read }] of cases.entries()) {
     report({ fraction: 0.4 + (0.5 * index) / cases.length, stage: 'Relating cartilage to bone' })
     await compute.scratchAsync(async () => {
       const labels = shareVolume(compute, await read())
-      const placed = await blame(name, () => placeOnLabels(compute, shapes, labels, sides[index]))
+      const placed = await blame(name, () =>
+        compute.scratch(() =>
+          placeOnDistances(compute, shapes, shareDistances(compute, knees[index]), labels, sides[index]),
+        ),
+      )
       for (const [bone, { samples, thicknesses }] of perBone.entries()) {
         const primary = primaryOf(compute, labels, shapes, placed, bone, REACH_MM)!
         const cartilage = labelInBox(compute, labels, BONES[bone].cartilage, primary.box)
@@ -83,20 +88,24 @@ async function learnBones(
   compute: Compute,
   cases: readonly KneeCase[],
   report: ReportProgress,
-): Promise<{ shapes: ShapeModel[]; sides: Side[] }> {
+): Promise<{ shapes: ShapeModel[]; sides: Side[]; knees: BoneDistances[] }> {
   const knees: BoneDistances[] = []
   const tilts: number[] = []
   for (const [index, { name, read }] of cases.entries()) {
     report({ fraction: (0.25 * index) / cases.length, stage: 'Reading the bones' })
     const labels = await read()
-    const present = presentLabels(labels.voxels)
-    const missing = BONES.find(({ label }) => !present.includes(label))
+    const present = labelRegions(labels)
+    const missing = BONES.find(({ label }) => !present.has(label))
     if (missing) throw new InputError(`${name}: the labels have no ${missing.name} (${missing.label})`)
     // Many knees would not fit in the solver's memory.
     knees.push(
       compute.scratch(() => boneDistances(compute, labels).map((field) => withVoxels(field!, field!.voxels.slice()))),
     )
-    tilts.push(trochleaTilt(labels))
+    const { cartilage } = BONES[FEMUR]
+    const region = present.get(cartilage)
+    tilts.push(
+      region ? compute.scratch(() => trochleaTilt(compute, labelInBox(compute, labels, cartilage, region))) : 0,
+    )
   }
   report({ fraction: 0.25, stage: 'Telling left from right' })
   const reference = longestShafts(knees)
@@ -114,7 +123,7 @@ async function learnBones(
       ),
     )
   }
-  return { shapes, sides }
+  return { shapes, sides, knees }
 }
 
 /** The knee whose shorter shaft is longest. */
