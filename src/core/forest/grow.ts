@@ -20,16 +20,13 @@ export interface GrownForest {
   gains: Float64Array
 }
 
-/**
- * A random forest for `classes`, one per row; a row whose class is not below `classCount` is left out. A seed gives the
- * same trees on any threads.
- */
+/** A random forest for `classes`, one from 0 to `classCount` - 1 per row. A seed gives the same trees on any threads. */
 export function growForest(
   compute: Compute,
   { values, featureCount }: FeatureTable,
   classes: Uint8Array,
   classCount: number,
-  { treeCount, seed, minLeaf, maxDraws = Infinity, uses }: GrowOptions,
+  { treeCount, seed, minLeaf, maxDraws = Infinity, uses = () => true }: GrowOptions,
 ): GrownForest {
   const { pool, poolEnds } = poolOf(classes, classCount, uses)
   const draws = Math.min(pool.length, maxDraws)
@@ -78,12 +75,12 @@ export function growForest(
 }
 
 /** The rows that are used, in order of class, and where each class ends among them. */
-function poolOf(classes: Uint8Array, classCount: number, uses: GrowOptions['uses']) {
+function poolOf(classes: Uint8Array, classCount: number, uses: (row: number) => boolean) {
   const used = new Int32Array(classes.length)
   const next = new Int32Array(classCount + 1)
   let count = 0
   for (let row = 0; row < classes.length; row++) {
-    if (classes[row] >= classCount || (uses && !uses(row))) continue
+    if (!uses(row)) continue
     used[count++] = row
     next[classes[row] + 1]++
   }

@@ -14,7 +14,7 @@ import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
 import { boneDistances, type BoneDistances } from './fitting/bone-distances.ts'
 import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
 import type { KneeFit } from './fitting/knee-fit.ts'
-import { labelInBox } from './label-masks.ts'
+import { labelInBox } from './shared-volumes.ts'
 
 /** The model laid on one patient's bones. */
 export interface PlacedKnee {

@@ -4,7 +4,7 @@ import { indexOfLargest } from '../numbers.ts'
 import { IDENTITY, invert } from '../volume/affine.ts'
 import type { Vec3 } from '../volume/vector.ts'
 import { spacingMm, type Grid, type Volume } from '../volume/volume.ts'
-import { overPoints, packVectors, vectorsOf } from './over-points.ts'
+import { overPoints, packVectors, vectorsOf } from './kernel-calls.ts'
 import { transformPoints } from './points.ts'
 import { sharePoints, type OrientedPoints } from './surface.ts'
 

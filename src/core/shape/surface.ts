@@ -1,7 +1,7 @@
 import type { Compute } from '../compute/compute.ts'
 import { diffuseRows } from '../kernels/surface.wasm.ts'
 import { areaNormals, followingCorner, listCorners, meshVolumeMl } from '../mesh/mesh.ts'
-import { overPoints } from './over-points.ts'
+import { overPoints } from './kernel-calls.ts'
 
 const VALUES_PER_BLOCK = 32768
 

@@ -1,6 +1,6 @@
 import type { Compute } from '../compute/compute.ts'
 import { weighRows } from '../kernels/surface.wasm.ts'
-import { overPoints } from './over-points.ts'
+import { overPoints } from './kernel-calls.ts'
 import type { Ruler } from './profiles.ts'
 
 /** Where the bone's boundary seems to lie: a step along each point's normal, and its precision (0 where unseen). */

@@ -1,7 +1,7 @@
 import type { Compute } from '../compute/compute.ts'
 import { listBelow } from '../kernels/relation.wasm.ts'
 import { withVoxels, type Mask, type Volume } from '../volume/volume.ts'
-import { overPoints } from './over-points.ts'
+import { overPoints } from './kernel-calls.ts'
 
 const VOXELS_PER_BLOCK = 16384
 

@@ -52,6 +52,17 @@ describe('bones', SLOW, () => {
     for (const label of [1, 3, 5]) expect(dice(found.labels, labels, label)).toBeGreaterThan(0.92)
   })
 
+  test('zeros that pad the corners of a turned scan get no label, and zeros in the marrow do', () => {
+    const isPadding = (at) => Math.floor(at / nx) % ny < 0.3 * (at % nx)
+    const voxels = image.voxels.map((value, at) => (isPadding(at) || at % 97 === 0 ? 0 : value))
+    const truth = labels.voxels.map((value, at) => (isPadding(at) ? 0 : value))
+    expect(dice(withVoxels(labels, truth), labels, 1)).toBeLessThan(0.95)
+    const found = find(withVoxels(image, voxels)).labels
+    expect(found.voxels.some((value, at) => value > 0 && isPadding(at))).toBe(false)
+    expect(found.voxels.filter((value, at) => value > 0 && voxels[at] === 0).length).toBeGreaterThan(500)
+    for (const label of [1, 3]) expect(dice(found, withVoxels(labels, truth), label)).toBeGreaterThan(0.95)
+  })
+
   test('marks move the surface, and leave the rest', () => {
     const [wanted, unwanted] = [
       [0, -29, 58],

@@ -6,11 +6,17 @@ import { evaluatePrior } from '../../../src/core/geometric-prior/prior.ts'
 import { meanCurvatures, relate } from '../../../src/core/geometric-prior/relation.ts'
 import { thicknessAlongNormals } from '../../../src/core/knee/cartilage/thickness.ts'
 import { marchCubes } from '../../../src/core/mesh/marching-cubes.ts'
+import { indexOfLargest } from '../../../src/core/numbers.ts'
+import { seededRandom } from '../../../src/core/random.ts'
+import { nearestVertices } from '../../../src/core/shape/nearest-vertex.ts'
 import { pointAt, transformDirections, transformPoints } from '../../../src/core/shape/points.ts'
+import { rulerBetween, sampleProfiles } from '../../../src/core/shape/profiles.ts'
 import { fillSurfaces } from '../../../src/core/shape/rasterise.ts'
+import { agreeWithNeighbours } from '../../../src/core/shape/smooth-choice.ts'
 import { orientedSurface } from '../../../src/core/shape/surface.ts'
-import { compose, IDENTITY, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
-import { norm, perAxis, subtract } from '../../../src/core/volume/vector.ts'
+import { compose, IDENTITY, invert, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
+import { sampleLinear } from '../../../src/core/volume/resample.ts'
+import { add, distance, norm, perAxis, scale, subtract } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, voxelCount } from '../../../src/core/volume/volume.ts'
 import { anyGrid, SEEDED, volumeOf } from '../../support/volumes.ts'
 
@@ -52,6 +58,58 @@ test('filling a sphere gives the voxels within its radius, on any grid', () => {
     }),
     SEEDED,
   )
+})
+
+test('profiles are the linear samples along each normal, and NaN beyond any grid', () => {
+  const ruler = rulerBetween(-3, 3, 1)
+  fc.assert(
+    fc.property(anyGrid(1, 9), (grid) => {
+      const random = seededRandom(1)
+      const volume = volumeOf(grid, Float32Array, () => random())
+      const surface = sphere(2, transformPoint(grid.voxelToLps, scale(grid.dimensions, 0.3)))
+      const { profiles } = sampleProfiles(compute, volume, surface, ruler)
+      const wrong = profiles.filter((value, at) => {
+        const [v, mm] = [Math.floor(at / ruler.length), ruler.firstMm + (at % ruler.length)]
+        const lps = add(pointAt(surface.points, v), scale(pointAt(surface.normals, v), mm))
+        const index = transformPoint(invert(grid.voxelToLps), lps)
+        const onEdge = index.some(
+          (i, axis) => Math.abs(Math.abs(i + 0.5 - grid.dimensions[axis] / 2) - grid.dimensions[axis] / 2) < 1e-3,
+        )
+        const expected = sampleLinear(volume, ...index, NaN)
+        return !onEdge && !(Number.isNaN(expected) ? Number.isNaN(value) : Math.abs(value - expected) < 1e-3)
+      })
+      expect(wrong.length).toBe(0)
+    }),
+    { ...SEEDED, numRuns: 15 },
+  )
+})
+
+test('each voxel around a surface finds its nearest vertex', () => {
+  const [surface, grid] = [sphere(20), gridAroundOrigin(26, [2.1, 2.6, 3])]
+  const centreOf = (offset) => transformPoint(grid.voxelToLps, indexOfOffset(grid, offset))
+  const offsets = [...Array(voxelCount(grid)).keys()].filter((offset) => Math.abs(norm(centreOf(offset)) - 23) < 3)
+  const found = nearestVertices(compute, surface, grid, compute.copy(Int32Array, offsets))
+  const excessesMm = offsets.map((offset, n) => {
+    const centre = centreOf(offset)
+    const distances = surface.areas.map((_, v) => distance(centre, pointAt(surface.points, v)))
+    return distances[found[n]] - Math.min(...distances)
+  })
+  expect(excessesMm.filter((mm) => mm > 0.01).length / offsets.length).toBeLessThan(0.05)
+  expect(Math.max(...excessesMm)).toBeLessThan(0.5)
+})
+
+test('neighbours overrule a faint stray choice, but not a sure one, and unseen rows stay so', () => {
+  const { triangles, areas } = sphere(20)
+  const [length, faint, sure, unseen] = [9, 100, 700, 1300]
+  const scores = compute.allocate(Float32Array, areas.length * length)
+  for (let v = 0; v < areas.length; v++) scores[v * length + 2] = 1
+  scores[faint * length + 7] = 1.2
+  scores[sure * length + 8] = 9
+  scores.fill(NaN, unseen * length, (unseen + 1) * length)
+  agreeWithNeighbours(compute, [{ triangles, scores }], 0.05)
+  const rowOf = (v) => scores.subarray(v * length, (v + 1) * length)
+  expect([0, faint, sure].map((v) => indexOfLargest(rowOf(v)))).toEqual([2, 2, 8])
+  expect(rowOf(unseen).every(Number.isNaN)).toBe(true)
 })
 
 test.for([

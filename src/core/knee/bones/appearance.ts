@@ -3,7 +3,7 @@ import { growForest } from '../../forest/grow.ts'
 import { predictForest } from '../../forest/predict.ts'
 import { describe, sampleSharp, soften } from '../../kernels/bone-appearance.wasm.ts'
 import { sum } from '../../numbers.ts'
-import { blocksFor, overPoints } from '../../shape/over-points.ts'
+import { blocksFor, overPoints } from '../../shape/kernel-calls.ts'
 import { raysThrough, type Ruler } from '../../shape/profiles.ts'
 import { neighboursIn, type Surface } from '../../shape/surface.ts'
 import type { Volume } from '../../volume/volume.ts'
@@ -53,6 +53,7 @@ export function voteOnInside(compute: Compute, image: Volume, bones: readonly St
     seed: 1,
     minLeaf: 20,
     maxDraws: TRAINING_ROWS,
+    uses: (row) => classes[row] < 2,
   })
   const votes = predictForest(compute, trees, features)
   return rows.map((own) => ({ ...own, votes }))

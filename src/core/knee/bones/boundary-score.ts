@@ -1,6 +1,6 @@
 import type { Compute } from '../../compute/compute.ts'
 import { findLevels, scoreRows } from '../../kernels/bone-boundary.wasm.ts'
-import { blocksFor, overPoints } from '../../shape/over-points.ts'
+import { blocksFor, overPoints } from '../../shape/kernel-calls.ts'
 import { raysThrough, type Ruler } from '../../shape/profiles.ts'
 import type { OrientedPoints } from '../../shape/surface.ts'
 import type { Volume } from '../../volume/volume.ts'

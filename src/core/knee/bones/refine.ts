@@ -1,7 +1,7 @@
 import type { Compute } from '../../compute/compute.ts'
 import { addRegionScores, keepNearModel, useFalls } from '../../kernels/bone-scores.wasm.ts'
 import { deform, relax } from '../../shape/deform.ts'
-import { overPoints } from '../../shape/over-points.ts'
+import { overPoints } from '../../shape/kernel-calls.ts'
 import { pickRows } from '../../shape/points.ts'
 import { rulerBetween, type Ruler } from '../../shape/profiles.ts'
 import { placeSurface } from '../../shape/shape-model.ts'
@@ -18,7 +18,7 @@ import { obeyGuides, type Guides } from './guides.ts'
 import { settleUnderCartilage } from './subchondral.ts'
 
 const STEP_MM = 0.5
-const MODEL_REACHES_MM = [6, 5]
+const MODEL_REACHES_MM = [6, 6, 5]
 const FREE_STAGES = [
   { reachMm: 6, stiffness: 16 },
   { reachMm: 4, stiffness: 5 },

@@ -1,6 +1,6 @@
 import type { Compute } from '../../compute/compute.ts'
 import { blendWithLayer, castVotes, pickThicknesses, scoreThicknesses } from '../../kernels/cartilage.wasm.ts'
-import { overPoints } from '../../shape/over-points.ts'
+import { overPoints } from '../../shape/kernel-calls.ts'
 import { agreeWithNeighbours } from '../../shape/smooth-choice.ts'
 import { diffuse } from '../../shape/surface.ts'
 import { overVoxels } from '../../shape/voxel-list.ts'
@@ -23,7 +23,7 @@ export function drawTowardsLayers(compute: Compute, bands: readonly Band[], shar
       compute.run(castVotes, 1, { ...voxels[b], count: offsets.length, ...STEPS, tallies: votes })
       const scores = compute.reserve(Float32Array, areas.length * STEPS.length)
       overPoints(compute, scoreThicknesses, areas.length, {
-        tallies: diffuse(compute, triangles, votes, 1),
+        tallies: diffuse(compute, triangles, votes, 2),
         ...STEPS,
         scores,
       })

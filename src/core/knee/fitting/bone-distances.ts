@@ -11,7 +11,7 @@ import { regrid, resampleNearest } from '../../volume/resample.ts'
 import { perAxis, scale, type Vec3 } from '../../volume/vector.ts'
 import { spacingMm, type Mask, type Volume } from '../../volume/volume.ts'
 import { BONES } from '../anatomy.ts'
-import { labelInBox, shareVolume } from '../label-masks.ts'
+import { labelInBox, shareVolume } from '../shared-volumes.ts'
 
 const SPACING_MM = 1.1
 const MARGIN_MM = 20

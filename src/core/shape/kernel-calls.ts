@@ -1,3 +1,4 @@
+// What calls to the kernels on points and surfaces share.
 import type { Compute } from '../compute/compute.ts'
 import type { Task } from '../compute/task.ts'
 import { sum } from '../numbers.ts'
