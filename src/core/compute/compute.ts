@@ -27,8 +27,8 @@ const typeOf = <Values extends NumberArray>(values: Values): ArrayType<Values> =
 const isNarrow = (values: unknown): values is Uint8Array | Int16Array | Uint16Array =>
   values instanceof Uint8Array || values instanceof Int16Array || values instanceof Uint16Array
 
-/** Until a job has needed this much memory or time, it is likely to be done before another thread could start. */
-const SMALL_JOB = { bytes: 8 * 2 ** 20, ms: 120 }
+/** A job that needs less memory than this is done before another thread could start. */
+const SMALL_JOB_BYTES = 8 * 2 ** 20
 
 /** Hands a batch to another thread. */
 type Helper = (batch: Batch) => void
@@ -37,7 +37,6 @@ type Helper = (batch: Batch) => void
 export class Compute {
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true })
   readonly #startHelpers: (memory: WebAssembly.Memory) => Helper[]
-  readonly #startMs = Date.now()
   #helpers?: Helper[]
   /** Growing the memory gives it a new buffer object; views of the earlier ones stay valid. */
   readonly #buffers = new WeakSet<ArrayBufferLike>()
@@ -45,6 +44,11 @@ export class Compute {
 
   constructor(startHelpers: (memory: WebAssembly.Memory) => Helper[] = () => []) {
     this.#startHelpers = startHelpers
+  }
+
+  /** They start by themselves once much memory is in use. A job that computes long in little memory asks for them. */
+  startThreads(): void {
+    this.#helpers ??= this.#startHelpers(this.memory)
   }
 
   /** Zeros that tasks can use. They last until the enclosing `scratch` returns. */
@@ -80,8 +84,7 @@ export class Compute {
       0,
     )
     this.#top = end
-    if (end > SMALL_JOB.bytes || Date.now() > this.#startMs + SMALL_JOB.ms)
-      this.#helpers ??= this.#startHelpers(this.memory)
+    if (end > SMALL_JOB_BYTES) this.startThreads()
     return Reflect.construct(type, [buffer, start, length])
   }
 
@@ -95,7 +98,12 @@ export class Compute {
     if (values.length > PER_BLOCK && target instanceof Float32Array && isNarrow(values)) {
       const [width, signed] = [values.BYTES_PER_ELEMENT, Number(values instanceof Int16Array)]
       this.scratch(() =>
-        this.overArray(toFloats, values.length, { source: bytesOf(this.shared(values)), width, signed, target }),
+        this.overArray(toFloats, values.length, {
+          source: bytesOf(this.shared(values)),
+          width,
+          signed,
+          target,
+        }),
       )
     } else if (this.holds(typeOf(target), values)) {
       this.overArray(duplicate, values.byteLength, { source: bytesOf(values), target: bytesOf(target) })
@@ -116,6 +124,11 @@ export class Compute {
   /** `share`, keeping the type. */
   shared<Values extends NumberArray>(values: Values): Values {
     return this.share(typeOf(values), values)
+  }
+
+  /** The volume with its voxels `shared`. */
+  shareVolume<Whole extends { voxels: NumberArray }>(volume: Whole): Whole {
+    return { ...volume, voxels: this.shared(volume.voxels) }
   }
 
   /** Runs `work`, then frees all that it allocated. Allocate results beforehand, or return a `slice()` of them. */

@@ -1,5 +1,5 @@
 // Whole arrays, `perBlock` elements at a time. JavaScript fills and converts shared memory one element after another.
-import { Bytes, Floats, setLanes, vectorAt } from './include/memory.as'
+import { Bytes, Floats, floatAt, setFloat, setLanes, vectorAt } from './include/memory.as'
 
 export function clear(block: i32, target: Bytes, length: u32, perBlock: u32): void {
   memory.fill(target + block * perBlock, 0, min(perBlock, length - block * perBlock))
@@ -33,4 +33,10 @@ export function clip(block: i32, values: Floats, low: f32, high: f32, length: i3
     const raised = f32x4.sub(f32x4.pmin(vectorAt(values, at), f32x4.splat(high)), f32x4.splat(low))
     setLanes(values, at, f32x4.pmax(f32x4.splat(0), raised), end - at)
   }
+}
+
+/** Moves each signed distance `mm` towards zero. */
+export function shortenDistances(block: i32, values: Floats, mm: f32, length: i32, perBlock: i32): void {
+  for (let at = block * perBlock, end = min(length, at + perBlock); at < end; at++)
+    setFloat(values, at, floatAt(values, at) - copysign(mm, floatAt(values, at)))
 }

@@ -1,7 +1,7 @@
 // What a forest is told of each place along a bone's normals.
 // A profile is `width` long: the ruler's places, with `margin` more at either end.
 import { each, larger, minus, plus, scaled, smaller } from './include/arithmetic.as'
-import { isPicked } from './include/integers.as'
+import { isPicked } from './include/picking.as'
 import { Bytes, Floats, Ints, floatAt, intAt, setFloat, setLanes, vectorAt } from './include/memory.as'
 import { averageAround } from './include/neighbours.as'
 import { sampleAlong } from './include/rays.as'

@@ -1,8 +1,7 @@
 // The voxels of one bone's band. `offsets` are their places in volumes over the whole joint.
 import { each } from './include/arithmetic.as'
-import { setInt } from './include/integers.as'
 import { exp2Lanes } from './include/lanes.as'
-import { Bytes, Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
+import { Bytes, Floats, Ints, floatAt, intAt, setFloat, setInt } from './include/memory.as'
 
 const EVEN_ODDS: f32 = 0.45
 /** A layer thinner than this fades out. */

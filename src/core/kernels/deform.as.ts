@@ -1,7 +1,6 @@
 // Moving a surface's vertices. Each of these is quick, and takes the whole surface as one block.
 import { each, minus, plus, scaled } from './include/arithmetic.as'
-import { setInt } from './include/integers.as'
-import { Floats, Ints, floatAt, intAt, setFloat, setVector, vectorAt } from './include/memory.as'
+import { Floats, Ints, floatAt, intAt, setFloat, setVector, vectorAt, setInt } from './include/memory.as'
 import { dot, pointAt, setPoint } from './include/space.as'
 
 /**

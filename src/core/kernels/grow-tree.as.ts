@@ -1,5 +1,4 @@
-import { setInt } from './include/integers.as'
-import { Bytes, Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
+import { Bytes, Floats, Ints, floatAt, intAt, setFloat, setInt } from './include/memory.as'
 import { nextNode, packNode } from './include/tree.as'
 
 /** The thresholds tried on a feature fill one vector. */

@@ -1,5 +1,4 @@
-import { setInt } from './include/integers.as'
-import { Bytes, Ints, floatAt, intAt } from './include/memory.as'
+import { Bytes, Ints, floatAt, intAt, setInt } from './include/memory.as'
 
 function holdsValue(voxels: Bytes, width: i32, at: i32): bool {
   if (width === 4) return abs(floatAt(voxels, at)) > 0

@@ -1,7 +1,7 @@
 // How the voxels around a primary structure relate to it.
 import { minus, plus, scaled } from './include/arithmetic.as'
-import { isPicked, setInt } from './include/integers.as'
-import { Floats, Ints, floatAt, intAt, setFloat } from './include/memory.as'
+import { isPicked } from './include/picking.as'
+import { Floats, Ints, floatAt, intAt, setFloat, setInt } from './include/memory.as'
 import { dot, indexOfOffset, pointAt, squaredDistance, transformPoint, xOf, yOf, zOf } from './include/space.as'
 
 /**

@@ -14,7 +14,7 @@ import { BONES, FEMUR, SIDES, TIBIA, type Side } from './anatomy.ts'
 import { boneDistances, type BoneDistances } from './fitting/bone-distances.ts'
 import { fitShapesToLabels, wrapLabels, type Residuals } from './fitting/fit-labels.ts'
 import type { KneeFit } from './fitting/knee-fit.ts'
-import { labelInBox } from './shared-volumes.ts'
+import { maskInBox } from '../volume/regions.ts'
 
 /** The model laid on one patient's bones. */
 export interface PlacedKnee {
@@ -75,7 +75,6 @@ function meanGapMm(compute: Compute, surface: Surface, vertices: number[], dista
 
 /** A bone as a primary structure, cut to the box in which its cartilage may lie, if the grid holds any of that. */
 export function primaryOf(
-  compute: Compute,
   labels: Volume<LabelVoxels>,
   shapes: readonly ShapeModel[],
   { fit, surfaces }: PlacedKnee,
@@ -93,6 +92,6 @@ export function primaryOf(
     reachMm,
   )
   if (AXES.some((axis) => box.end[axis] <= box.start[axis])) return undefined
-  const mask = labelInBox(compute, labels, BONES[bone].label, box)
+  const mask = maskInBox(labels, [BONES[bone].label], box)
   return { box, mask, surface, positions: mean, lpsToModel: invert(modelToLps(fit[bone], pivot)) }
 }

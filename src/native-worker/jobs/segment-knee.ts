@@ -6,7 +6,6 @@ import { givenBones } from '../../core/knee/bones/given-bones.ts'
 import { measureKnee, type KneeMeasurements } from '../../core/knee/cartilage/measure.ts'
 import { segmentCartilage } from '../../core/knee/cartilage/segment-cartilage.ts'
 import { sideOf } from '../../core/knee/fitting/knee-fit.ts'
-import { shareVolume } from '../../core/knee/shared-volumes.ts'
 import { kneeParameters, type KneeParameters } from '../../core/knee/parameters.ts'
 import { measurementWarnings } from '../../core/knee/warnings.ts'
 import { progressWithin } from '../../core/progress.ts'
@@ -51,7 +50,7 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   const marks = source && (await readLabelMap(source, scan))
   lap('read')
 
-  const image = shareVolume(compute, scan.volume)
+  const image = compute.shareVolume(scan.volume)
   const found: FoundBones = request.bones
     ? await blame(request.bones.path, () => givenBones(compute, image, marks!.map, model, parameters.side))
     : await blame(request.image.path, () => {

@@ -25,6 +25,7 @@ export interface TrainingReport extends ModelSummary {
 }
 
 export default defineJob('train-lesion', async (request: Request, { compute, report }): Promise<TrainingReport> => {
+  compute.startThreads()
   const parameters = trainingParameters.parse(request.parameters)
   const patients = request.cases.map(({ patient, labels }) => patient ?? labels.path)
   const folds = parameters.crossValidate ? foldsOf(patients, parameters.folds) : []

@@ -48,7 +48,7 @@ test('no two tasks share the name that threads find them by', () => {
 test.each([Uint8Array, Int16Array, Uint16Array, Float32Array])('long arrays of type %# are copied exactly', (Type) => {
   const compute = new Compute()
   const values = new Type(2 ** 19 + 3).map((_, at) => at * 7919)
-  for (const source of [values, compute.shared(values)]) {
+  for (const source of [values, compute.copy(Type, values)]) {
     const target = compute.allocate(Float32Array, values.length + 1).fill(-1)
     compute.write(target.subarray(0, -1), source)
     expect(values.findIndex((value, at) => value !== target[at])).toBe(-1)

@@ -17,6 +17,10 @@ export function intAt(array: Ints, index: i32): i32 {
   return load<i32>(array + ((index as usize) << 2))
 }
 
+export function setInt(array: Ints, index: i32, value: i32): void {
+  store<i32>(array + ((index as usize) << 2), value)
+}
+
 /** Four neighbouring floats. */
 export function vectorAt(array: Floats, index: i32): v128 {
   return v128.load(array + ((index as usize) << 2))

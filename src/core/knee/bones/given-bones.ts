@@ -6,7 +6,6 @@ import { resampleNearest } from '../../volume/resample.ts'
 import { sameGrid, withVoxels, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
-import { shareVolume } from '../shared-volumes.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels } from '../placed-knee.ts'
 import { contradictedSide, uncertainSide } from '../warnings.ts'
@@ -24,7 +23,7 @@ export function givenBones(compute: Compute, image: Grid, given: LabelMap, model
   const detected = placeOnLabels(compute, model.bones, bones)
   const overruled = side !== undefined && side !== sideOf(detected.fit)
   const placed = overruled ? placeOnLabels(compute, model.bones, bones, side) : detected
-  const labels = shareVolume(compute, resampleNearest(bones, image))
+  const labels = compute.shareVolume(resampleNearest(bones, image))
   if (!boundingBox(labels))
     throw new InputError('the bones lie outside the image, going by the positions in their headers')
   const warnings = sameGrid(given, image)

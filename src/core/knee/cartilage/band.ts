@@ -37,7 +37,7 @@ export function bandsAround(
   primitives?: readonly Primitive[],
 ): { box: Box; joint: Mask; bands: Band[] } {
   const primaries = model.bones.flatMap(({ prior }, bone) => {
-    const primary = primaryOf(compute, bones, model.bones, placed, bone, prior.reachMm)
+    const primary = primaryOf(bones, model.bones, placed, bone, prior.reachMm)
     return primary ? { ...primary, bone, prior } : []
   })
   if (primaries.length === 0) throw new InputError(OUTSIDE)

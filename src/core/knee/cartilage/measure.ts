@@ -4,11 +4,10 @@ import { pointsInside } from '../../shape/profiles.ts'
 import { voxelsOf } from '../../shape/voxel-list.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelMap } from '../../volume/labels.ts'
-import { labelRegions } from '../../volume/regions.ts'
+import { maskInBox, labelRegions } from '../../volume/regions.ts'
 import { spacingMm, voxelVolumeMl, type Grid } from '../../volume/volume.ts'
 import { BONES, type Side } from '../anatomy.ts'
 import { sideOf } from '../fitting/knee-fit.ts'
-import { labelInBox } from '../shared-volumes.ts'
 import type { KneeModel } from '../model.ts'
 import { placeOnLabels, type PlacedKnee } from '../placed-knee.ts'
 import { COMPARTMENTS, compartmentsOf } from './compartments.ts'
@@ -58,7 +57,7 @@ export function measureKnee(
     const measured =
       region &&
       compute.scratch(() => {
-        const mask = labelInBox(compute, labels, BONES[bone].cartilage, growBox(region, labels, 4))
+        const mask = maskInBox(labels, [BONES[bone].cartilage], growBox(region, labels, 4))
         const vertices = nearestVertices(compute, surface, mask, voxelsOf(compute, mask))
         for (let n = 0; n < vertices.length; n++) sums[compartments[bone][vertices[n]]].voxels++
         return thicknessAlongNormals(compute, mask, surface)

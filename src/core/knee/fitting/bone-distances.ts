@@ -1,17 +1,16 @@
 import type { Compute } from '../../compute/compute.ts'
 import { signedDistanceMm } from '../../filters/distance.ts'
 import { smooth } from '../../filters/gaussian.ts'
-import { shortenDistances } from '../../kernels/label-maps.wasm.ts'
+import { shortenDistances } from '../../kernels/arrays.wasm.ts'
 import { transformPoint } from '../../volume/affine.ts'
 import { growBox } from '../../volume/box.ts'
 import type { LabelVoxels } from '../../volume/labels.ts'
 import { canonicalGrid } from '../../volume/orientation.ts'
-import { labelRegions } from '../../volume/regions.ts'
+import { maskInBox, labelRegions } from '../../volume/regions.ts'
 import { regrid, resampleNearest } from '../../volume/resample.ts'
 import { perAxis, scale, type Vec3 } from '../../volume/vector.ts'
 import { spacingMm, type Mask, type Volume } from '../../volume/volume.ts'
 import { BONES } from '../anatomy.ts'
-import { labelInBox, shareVolume } from '../shared-volumes.ts'
 
 const SPACING_MM = 1.1
 const MARGIN_MM = 20
@@ -28,17 +27,17 @@ export function boneDistances(compute: Compute, labels: Volume<LabelVoxels>): Bo
   const wanted = perAxis(
     (axis) => spacing[axis] * (2 * Math.max(0, Math.round((SPACING_MM / spacing[axis] - 1) / 2)) + 1),
   )
-  const coarse = shareVolume(compute, resampleNearest(labels, regrid(upright, wanted)))
+  const coarse = compute.shareVolume(resampleNearest(labels, regrid(upright, wanted)))
   const regions = labelRegions(coarse)
   return BONES.map(({ label }) => {
     const region = regions.get(label)
-    return region && toBoundaryMm(compute, labelInBox(compute, coarse, label, growBox(region, coarse, MARGIN_MM)))
+    return region && toBoundaryMm(compute, maskInBox(coarse, [label], growBox(region, coarse, MARGIN_MM)))
   })
 }
 
 /** Copies them into the memory of `compute` once, instead of at every step of a fit. */
 export function shareDistances(compute: Compute, distances: BoneDistances): BoneDistances {
-  return distances.map((field) => field && shareVolume(compute, field))
+  return distances.map((field) => field && compute.shareVolume(field))
 }
 
 /** The boundary lies half a voxel short of the nearest centre beyond it. */

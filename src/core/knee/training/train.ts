@@ -7,12 +7,11 @@ import { indexOfLargest } from '../../numbers.ts'
 import type { ReportProgress } from '../../progress.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import type { LabelMap } from '../../volume/labels.ts'
-import { labelRegions } from '../../volume/regions.ts'
+import { maskInBox, labelRegions } from '../../volume/regions.ts'
 import { spacingMm, voxelVolumeMl, withVoxels } from '../../volume/volume.ts'
 import { BONES, FEMUR, type Side } from '../anatomy.ts'
 import { THINNEST_MM, thicknessAlongNormals } from '../cartilage/thickness.ts'
 import { boneDistances, shareDistances, type BoneDistances } from '../fitting/bone-distances.ts'
-import { labelInBox, shareVolume } from '../shared-volumes.ts'
 import type { KneeModel } from '../model.ts'
 import { ENOUGH_CASES, FEWEST_CASES } from '../parameters.ts'
 import { placeOnDistances, primaryOf } from '../placed-knee.ts'
@@ -43,15 +42,15 @@ export async function trainKnee(
   for (const [index, { name, read }] of cases.entries()) {
     report({ fraction: 0.4 + (0.5 * index) / cases.length, stage: 'Relating cartilage to bone' })
     await compute.scratchAsync(async () => {
-      const labels = shareVolume(compute, await read())
+      const labels = compute.shareVolume(await read())
       const placed = await blame(name, () =>
         compute.scratch(() =>
           placeOnDistances(compute, shapes, shareDistances(compute, knees[index]), labels, sides[index]),
         ),
       )
       for (const [bone, { samples, thicknesses }] of perBone.entries()) {
-        const primary = primaryOf(compute, labels, shapes, placed, bone, REACH_MM)!
-        const cartilage = labelInBox(compute, labels, BONES[bone].cartilage, primary.box)
+        const primary = primaryOf(labels, shapes, placed, bone, REACH_MM)!
+        const cartilage = maskInBox(labels, [BONES[bone].cartilage], primary.box)
         compute.scratch(() => {
           const { offsets, description } = relate(compute, primary, REACH_MM, SAMPLE_ML / voxelVolumeMl(labels))
           const secondary = Uint8Array.from(offsets, (offset) => cartilage.voxels[offset])
@@ -103,9 +102,7 @@ async function learnBones(
     )
     const { cartilage } = BONES[FEMUR]
     const region = present.get(cartilage)
-    tilts.push(
-      region ? compute.scratch(() => trochleaTilt(compute, labelInBox(compute, labels, cartilage, region))) : 0,
-    )
+    tilts.push(region ? compute.scratch(() => trochleaTilt(compute, maskInBox(labels, [cartilage], region))) : 0)
   }
   report({ fraction: 0.25, stage: 'Telling left from right' })
   const reference = longestShafts(knees)
