@@ -22,10 +22,15 @@ export class Merge {
   /** A scan that both workstations imported has a different id on each. */
   readonly #seriesByFingerprint: Map<string, string>
   readonly #localSeriesIds = new Map<string, string>()
+  /** By `sharedId`: a record of each shared mask that was here before, and the new id of one that differs from it. */
+  readonly #sharedHere: Map<string | undefined, Segmentation>
+  readonly #partedIds = new Map<string, string>()
 
   constructor(library: Library) {
     this.#library = library
     this.#seriesByFingerprint = new Map(library.list('series').map(({ fingerprint, id }) => [fingerprint, id]))
+    const shared = library.list('segmentation').filter(({ sharedId }) => sharedId)
+    this.#sharedHere = new Map(shared.map((mask) => [mask.sharedId, mask]))
   }
 
   /** `folder` holds the item's files, found intact. A series must come before its segmentations. */
@@ -35,16 +40,19 @@ export class Merge {
     const library = this.#library
     await library.inTurn(item.id, async () => {
       const local = library.find(item.id)
-      if (!local) return this.#add(folder, item)
+      if (!local) return this.#add(folder, item.kind === 'segmentation' ? this.#asSharedHere(item) : item)
       if (!(await isIntact(library.pathOf(local.id), local))) {
-        // The files of a series or a model never change, so what the user has written about it since still holds.
-        const kept = item.kind === 'segmentation' ? item : { ...local, checksums: item.checksums, deleted: false }
+        // Only a manual segmentation's files change. Of any other item, what the user has written since still holds.
+        const kept =
+          item.kind === 'segmentation' && item.origin === 'manual'
+            ? item
+            : { ...local, checksums: item.checksums, deleted: false }
         await library.adopt(folder, kept)
         return void this.report.repairedIds.push(item.id)
       }
       if (local.deleted) await library.save({ ...local, deleted: false })
       if (item.kind === 'segmentation' && !(await this.#hasEqual(folder, item))) {
-        return this.#add(folder, { ...item, id: randomUUID(), name: `${item.name} (from file)` })
+        return this.#add(folder, { ...this.#setApart(item), id: randomUUID() })
       }
       this.report[local.deleted ? 'added' : 'present']++
     })
@@ -60,6 +68,20 @@ export class Merge {
     this.#localSeriesIds.set(item.id, id)
     this.report.seriesIds.push(id)
     return { ...item, id }
+  }
+
+  /** The records of a shared mask are shown, changed and deleted as one, so they must say the same. */
+  #asSharedHere(item: Segmentation): Segmentation {
+    const here = this.#sharedHere.get(item.sharedId)
+    if (!here) return item
+    const { name, notes, reviewed, side } = here
+    return notes.includes(item.notes) ? { ...item, name, notes, reviewed, side } : this.#setApart(item)
+  }
+
+  /** The file's state of a segmentation, to stand beside the library's. */
+  #setApart({ name, sharedId, ...rest }: Segmentation): Segmentation {
+    if (sharedId && !this.#partedIds.has(sharedId)) this.#partedIds.set(sharedId, randomUUID())
+    return { ...rest, name: `${name} (from file)`, sharedId: sharedId && this.#partedIds.get(sharedId) }
   }
 
   async #add(folder: string, item: Item): Promise<void> {

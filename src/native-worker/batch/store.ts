@@ -18,7 +18,7 @@ export interface Plan {
   subjects: Pick<Subject, 'id' | 'folder'>[]
 }
 
-/** With whether the scan is a picture with no pixel size. */
+/** `unscaled`: the scan is a picture with no pixel size. */
 export type SubjectResult = Outcome & { unscaled?: boolean }
 
 export interface StoredOutcome {

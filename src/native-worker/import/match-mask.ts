@@ -6,7 +6,7 @@ import { checkBelongs } from '../../formats/belonging.ts'
 import { bestReferenced } from '../../formats/dicom/references.ts'
 import type { DicomHeaders, DicomReferences } from '../../formats/scan.ts'
 import type { Filing } from './describe.ts'
-import { areContrasts, isMaskWord, numbersOf, wordsOf } from './names.ts'
+import { areContrasts, inMatchingFolders, isMaskWord, numbersOf, withoutChannelNumber, wordsOf } from './names.ts'
 
 /** A series that a mask may belong to. */
 export interface KnownSeries extends Pick<Filing, 'name' | 'patient' | 'studyId' | 'dicom'> {
@@ -15,6 +15,11 @@ export interface KnownSeries extends Pick<Filing, 'name' | 'patient' | 'studyId'
   fingerprint: string
   grid: Grid
   maskFingerprints: string[]
+}
+
+/** A series among the files of this import, new or not, as it is named and filed there. */
+export interface MetSeries extends KnownSeries {
+  path: string
 }
 
 export interface Match {
@@ -26,8 +31,6 @@ export interface Match {
 
 const BY_HAND = 'select its scan and choose Import mask'
 const CHECK = 'Check that it is the right scan.'
-/** As data sets name the folder beside `images`. */
-const FOLDER_OF_MASKS = /^(label|mask|seg|gt$|annotation)/i
 
 async function headersOf({ folder }: KnownSeries): Promise<DicomHeaders> {
   return JSON.parse(await readFile(join(folder, 'dicom.json'), 'utf8'))
@@ -73,7 +76,12 @@ function otherPatient({ patient }: Filing, series: KnownSeries): string[] {
  * rest of this import. Subjects often share a grid, so names decide, as with `case7_flair` and `case7_seg`. A mask that
  * could be of several subjects is left to the user.
  */
-export function matchVolumeMask(grid: Grid, mask: Filing, known: KnownSeries[], met: KnownSeries[]): Match {
+export function matchVolumeMask(
+  grid: Grid,
+  mask: Filing & { path: string },
+  known: KnownSeries[],
+  met: MetSeries[],
+): Match {
   const [beside, earlier] = [met, known].map((all) => all.filter(({ studyId }) => studyId === mask.studyId))
   const near = [beside, earlier].find(({ length }) => length > 0) ?? met
   const fitting = [...new Map(near.map((one) => [one.id, one])).values()].filter((one) => sameGrid(one.grid, grid))
@@ -84,7 +92,7 @@ export function matchVolumeMask(grid: Grid, mask: Filing, known: KnownSeries[], 
 
   let doubt: string | undefined
   if (named.length > 0 && wordsOf(named[0].name).length > 0) {
-    const homeFits = inFolder || FOLDER_OF_MASKS.test(mask.patient.name) || mask.patient.name === named[0].patient.name
+    const homeFits = inFolder || met.some(({ id, path }) => id === named[0].id && inMatchingFolders(mask.path, path))
     if (!homeFits) doubt = 'The mask was attached by its name to a scan from another folder.'
   } else if (near === earlier) {
     // A folder such as Downloads holds one patient after another, under the same names.
@@ -100,16 +108,19 @@ export function matchVolumeMask(grid: Grid, mask: Filing, known: KnownSeries[], 
 /** The scans with the longest name that the mask's holds, if they are of one subject. */
 function namedBy(mask: Filing, scans: KnownSeries[], inFolder: boolean): KnownSeries[] {
   const [words, numbers] = [wordsOf(mask.name), numbersOf(mask.name)]
-  const named = scans.filter(({ name, dicom }) => {
+  const names = new Set(scans.map(({ name }) => name))
+  const subjectOf = ({ name }: KnownSeries): string => withoutChannelNumber(name, names, mask.name)
+  const named = scans.filter((scan) => {
+    const name = subjectOf(scan)
     const own = wordsOf(name)
     // In `images/7.nii` and `labels/7.nii` the name must say something, where in one folder `t1` beside `seg` will do.
-    if (dicom || (own.length === 0 && (!inFolder || numbers.length > 0))) return false
+    if (scan.dicom || (own.length === 0 && (!inFolder || numbers.length > 0))) return false
     return own.every((word) => words.includes(word)) && numbersOf(name).every((number, at) => number === numbers[at])
   })
-  const longest = Math.max(...named.map(({ name }) => wordsOf(name).length))
-  const best = named.filter(({ name }) => wordsOf(name).length === longest)
+  const longest = Math.max(...named.map((scan) => wordsOf(subjectOf(scan)).length))
+  const best = named.filter((scan) => wordsOf(subjectOf(scan)).length === longest)
   const kindsOf = (key: (scan: KnownSeries) => string): number => new Set(best.map(key)).size
-  const oneSubject = kindsOf(({ studyId, name }) => [studyId, wordsOf(name)].join()) === 1
+  const oneSubject = kindsOf((scan) => [scan.studyId, wordsOf(subjectOf(scan))].join()) === 1
   return oneSubject && kindsOf(({ name }) => name) === best.length ? best : []
 }
 

@@ -1,5 +1,9 @@
+import { dirname, resolve, sep } from 'node:path'
+
 const MASK_WORD = /^(labels?|labelmap|masks?|a?d?seg|segmentation|gt|truth|roi|lesions?)$/
-const CONTRAST = /(?<![a-z])(t[12](ce?|gd|[wnf])?|pdw?|flair|ir|dwi|adc|ct|pet|image|img|brain|000\d$)(?![a-z\d])/g
+const CONTRAST = /(?<![a-z])(t[12](ce?|gd|[wnf])?|pdw?|flair|ir|dwi|adc|ct|pet|image|img|brain)(?![a-z\d])/g
+/** As data sets name the folder beside `images`: `labelsTr`, `masks_test`, `ground truth`. */
+const FOLDER_OF_MASKS = /^(labels?|masks?|segs?|segmentations?|gt|annotations?|ground.?truth)(t[rs])?(?!\p{L})/iu
 
 /** The words and numbers of a name, but for those that only say which contrast it is. */
 export function wordsOf(name: string): string[] {
@@ -25,4 +29,22 @@ export function areContrasts(names: string[]): boolean {
         .find(({ index }) => index === 0)?.[0],
   )
   return !leading.includes(undefined) && new Set(leading).size === names.length
+}
+
+/**
+ * nnU-Net numbers a case's channels from `_0000`, and names its mask without that number. Other data sets number their
+ * patients so, and then the mask has the number too.
+ */
+export function withoutChannelNumber(scan: string, allScans: ReadonlySet<string>, mask: string): string {
+  const stem = scan.replace(/_000\d$/, '')
+  const isCase = allScans.has(`${stem}_0000`) && wordsOf(stem).length > 0
+  return isCase && numbersOf(stem).length >= numbersOf(mask).length ? stem : scan
+}
+
+/** Whether the mask's folders differ from the scan's only in saying masks, as with `labels/train` and `images/train`. */
+export function inMatchingFolders(maskPath: string, scanPath: string): boolean {
+  const [ofMask, ofScan] = [maskPath, scanPath].map((path) => dirname(resolve(path)).split(sep))
+  // In BIDS, the folder within `derivatives` is named after whatever made the masks.
+  const own = ofMask.filter((folder, at) => !ofScan.includes(folder) && ofMask[at - 1] !== 'derivatives')
+  return own.length > 0 && own.every((folder) => folder === 'derivatives' || FOLDER_OF_MASKS.test(folder))
 }

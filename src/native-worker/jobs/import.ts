@@ -8,7 +8,14 @@ import type { FoundScan, Scan, SkippedFile } from '../../formats/scan.ts'
 import { describeFailure } from '../failure.ts'
 import { filingOf, fingerprintOf, type Filing } from '../import/describe.ts'
 import { looksLikeMask } from '../import/is-mask.ts'
-import { matchChosen, matchDicomMask, matchVolumeMask, type KnownSeries, type Match } from '../import/match-mask.ts'
+import {
+  matchChosen,
+  matchDicomMask,
+  matchVolumeMask,
+  type KnownSeries,
+  type Match,
+  type MetSeries,
+} from '../import/match-mask.ts'
 import { stageMask, stageSeries, type StagedMask, type StagedSeries } from '../import/stage.ts'
 import { defineJob } from '../job.ts'
 import { placeLabels } from '../place-labels.ts'
@@ -39,8 +46,7 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
   const foldersWithDamage = new Set(skipped.filter(({ damaged }) => damaged).map(({ path }) => dirname(path)))
   const result: Imported = { series: [], masks: [], doubtful: [], duplicates: [], skipped }
   const byFingerprint = new Map(known.map((series) => [series.fingerprint, series]))
-  /** The series among `paths`, new or not, as they are named and filed there. */
-  const met: (KnownSeries & { path: string })[] = []
+  const met: MetSeries[] = []
 
   /** A bad input is listed and the rest goes on, but a library that cannot be written to ends the import. */
   async function attempt(path: string, step: () => Promise<unknown>): Promise<void> {
@@ -78,7 +84,8 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
     if (refersTo) return matchDicomMask(refersTo, filing, all)
     // A MATLAB file may hold an image and its mask.
     const inFile = met.filter((series) => series.path === path && sameGrid(series.grid, scan!.volume))
-    return inFile.length === 1 ? { series: inFile, doubts: [] } : matchVolumeMask(scan!.volume, filing, all, met)
+    if (inFile.length === 1) return { series: inFile, doubts: [] }
+    return matchVolumeMask(scan!.volume, { ...filing, path }, all, met)
   }
 
   async function takeMask(found: FoundScan, filing: Filing): Promise<void> {

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import { transformPoint } from '../../core/volume/affine.ts'
 import { perAxis } from '../../core/volume/vector.ts'
 import { offsetAt } from '../../core/volume/volume.ts'
+import { formatValue } from '../shell/units.ts'
 import { useUnsaved } from './editing/label-document.ts'
 import { useWorkspace } from './store.ts'
 import { TOOLS } from './tools/tools.ts'
 import { labelAt } from './tools/view-tools.ts'
-import { formatValue } from '../shell/units.ts'
 import classes from './workspace.module.css'
 
 export function StatusBar(): ReactNode {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../../support/files.ts'
+import { ballImage, ballMask, saved } from '../../support/scans.ts'
 import { addCase, contentOf, serve } from '../../support/service.ts'
 
 const FIXTURES = join(import.meta.dirname, '../../fixtures/library')
@@ -49,6 +50,42 @@ test('a study file holds one study, and work done on both workstations is kept s
   expect(await send(away, home, seriesId)).toMatchObject({ added: 0, present: 2 })
   const masks = Object.values(await contentOf(home.api)).filter((item) => item.seriesId === seriesId)
   expect(masks.map(({ voxels }) => voxels)).toEqual([ours.voxels, theirs.voxels])
+})
+
+/** A library with one mask on three contrasts, and a backup of it in which the mask has `notes`. */
+async function backedUpSharedMask(notes) {
+  const { api, library } = await serve()
+  const folder = scratchFolder()
+  for (const [seed, name] of ['t1', 't2', 'pd'].entries()) await saved(join(folder, `${name}.nii`), ballImage(seed))
+  await saved(join(folder, 'labels.nii'), ballMask())
+  const { seriesIds } = await api.run('imports', { paths: [folder] })
+  const masks = async () => (await Promise.all(seriesIds.map((id) => api.get(`segmentations/of-series/${id}`)))).flat()
+  const [first, second, third] = await masks()
+  await api.patch(`segmentations/${first.id}`, { notes })
+  const { path } = await api.run('archives', { folder: scratchFolder() })
+  const { deletionId } = await api.post('deletions', { ids: [third.seriesId] })
+  await api.post(`deletions/${deletionId}/finish`)
+  return { api, library, masks, first, second, restore: () => api.run('archives/restore', { path }) }
+}
+
+test('a shared mask that comes back with other notes is a mask of its own, on every contrast', async () => {
+  const { api, masks, first, restore } = await backedUpSharedMask('Theirs')
+  await api.patch(`segmentations/${first.id}`, { notes: 'Ours' })
+  await restore()
+  expect(await restore()).toMatchObject({ added: 0 })
+  const theirs = (await masks()).filter(({ notes }) => notes === 'Theirs')
+  expect(theirs).toMatchObject(Array(3).fill({ name: 'labels (from file)' }))
+  await api.post('deletions', { ids: [theirs[0].id] })
+  expect(await masks()).toMatchObject(Array(2).fill({ name: 'labels', notes: 'Ours' }))
+})
+
+test('a shared mask that is restored or repaired on one contrast has what was since written of it', async () => {
+  const { api, library, masks, first, second, restore } = await backedUpSharedMask('')
+  const written = { name: 'Manual', notes: 'Checked twice', reviewed: true }
+  await api.patch(`segmentations/${first.id}`, written)
+  writeFileSync(join(library, 'items', second.id, 'labels.nii.gz'), 'damaged')
+  expect(await restore()).toMatchObject({ repairedIds: [second.id] })
+  expect(await masks()).toMatchObject(Array(3).fill({ ...written, sharedId: first.sharedId }))
 })
 
 test('a file that is newer, foreign, cut short or damaged is named, and what is sound in it is restored', async () => {

@@ -50,9 +50,19 @@ test('a label volume goes to the scans that its name points at, and a guess is n
     [['case1'], ['case2_seg'], ['case2_seg left out']],
     [['images/hip_07_0000', 'images/hip_08_0000'], ['labels/hip_08'], ['hip_08 on hip_08_0000']],
     [['a/t1', 'b/t1'], ['c/labels'], ['labels left out']],
+    [['images/hip_7_0000', 'images/hip_7_0001'], ['labelsTr/hip_7'], ['hip_7 on hip_7_0000', 'hip_7 on hip_7_0001']],
+    [['case_0000', 'case_0001'], ['case_0001_seg'], ['case_0001_seg on case_0001']],
+    [['images/case_0001', 'images/case_0002'], ['labels/case_0002'], ['case_0002 on case_0002']],
+    [['images/case_0001_0000'], ['labels/case_0001'], ['case_0001 on case_0001_0000']],
+    [['image_0000', 'image_0001'], ['mask'], ['mask left out']],
+    [['smith/scan'], ['Segal/scan_mask'], ['scan_mask doubted', 'scan_mask on scan']],
+    [['smith/images/scan'], ['jones/masks/scan'], ['scan doubted', 'scan on scan']],
+    [['smith/before/scan'], ['jones/before/scan_mask'], ['scan_mask doubted', 'scan_mask on scan']],
+    [['images/train/7'], ['ground_truth/train/7'], ['7 on 7']],
+    [['sub-1/anat/sub-1_T1w'], ['derivatives/ann/sub-1/anat/sub-1_dseg'], ['sub-1_dseg on sub-1_T1w']],
   ]
   for (const [index, [scans, masks, expected]] of cases.entries()) {
-    expect(await attachments(api, scans, masks, 10 * index)).toEqual(expected)
+    expect.soft(await attachments(api, scans, masks, 10 * index)).toEqual(expected)
   }
 })
 

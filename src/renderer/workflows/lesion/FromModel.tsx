@@ -94,7 +94,6 @@ function Applying({ model, series, options, scanFields, blocked }: ScanProps & {
       )}
       {scanFields}
       <FoldedSettings>
-        {' '}
         <ParameterForm
           schema={lesionParameters}
           inPixels={lengthUnit(series) === 'px'}

@@ -51,7 +51,7 @@ export function LesionTable({
           <Table.Thead>
             <Table.Tr>
               <Table.Th>#</Table.Th>
-              <Table.Th ta="right">Volume</Table.Th>
+              <Table.Th ta="right">{lengthUnit(series) === 'px' ? 'Area' : 'Volume'}</Table.Th>
               <Table.Th ta="right">Longest</Table.Th>
               <Table.Th ta="right">{series.grid.dimensions.includes(1) ? 'Pixel' : 'Slice'}</Table.Th>
             </Table.Tr>

@@ -3,10 +3,10 @@ import { IconEye, IconEyeOff, IconLock, IconLockOpen, IconPencil, IconPlus, Icon
 import { useState, type ReactNode } from 'react'
 import { neutralLabel, type Label } from '../../../core/volume/labels.ts'
 import { reporting } from '../../shell/notify.ts'
+import { formatVolume } from '../../shell/units.ts'
 import { addLabel, changeLabel, removeLabel } from '../editing/labels.ts'
 import { IconButton } from '../IconButton.tsx'
 import { activeDocument, activeLabel, activeSegmentation, update, useWorkspace } from '../store.ts'
-import { formatVolume } from '../../shell/units.ts'
 import classes from '../workspace.module.css'
 import { NameInput } from './NameInput.tsx'
 

@@ -3,11 +3,11 @@ import { IconChevronDown } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
 import type { Operation } from '../../../core/editing/operation.ts'
 import { spacingMm, voxelVolumeMl } from '../../../core/volume/volume.ts'
+import { lengthUnit } from '../../shell/units.ts'
 import { applyOperation, clearLabel } from '../editing/operations.ts'
 import { NumberField } from '../NumberField.tsx'
-import { activeLabel, useWorkspace } from '../store.ts'
-import { lengthUnit } from '../../shell/units.ts'
 import { planeTitle } from '../plane-names.ts'
+import { activeLabel, useWorkspace } from '../store.ts'
 
 /** Operations on the whole of the label in hand. */
 export function ShapeMenu(): ReactNode {

@@ -1,9 +1,9 @@
 import { Checkbox, RangeSlider, SegmentedControl, Slider } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { ramp } from '../../../core/numbers.ts'
+import { lengthUnit } from '../../shell/units.ts'
 import { NumberField } from '../NumberField.tsx'
 import { isEditTool, prefer, update, usePreferences, useWorkspace } from '../store.ts'
-import { lengthUnit } from '../../shell/units.ts'
 import { BRUSH_RANGE_MM } from './shortcuts.ts'
 
 export function ToolOptions(): ReactNode {

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import { transformVector } from '../../../core/volume/affine.ts'
 import type { Plane } from '../../../core/volume/planes.ts'
 import { norm, subtract } from '../../../core/volume/vector.ts'
+import { lengthUnit } from '../../shell/units.ts'
 import type { Projection } from '../../viewer/camera.ts'
+import { planeColour } from '../plane-names.ts'
 import { activeLabel, usePreferences, useWorkspace, type Drawing } from '../store.ts'
 import { isOnSlice } from '../tools/gesture.ts'
-import { lengthUnit } from '../../shell/units.ts'
-import { planeColour } from '../plane-names.ts'
 import classes from '../workspace.module.css'
 
 interface Props {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { useWorkspace } from '../store.ts'
 import { planeColour, planeTitle } from '../plane-names.ts'
+import { useWorkspace } from '../store.ts'
 import classes from '../workspace.module.css'
 import { LabelSurfaces } from './LabelSurfaces.tsx'
 import { useOverlays } from './layers.ts'
