@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { killSolvers } from '../../../scripts/served.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
+import { withoutNames } from '../../../src/renderer/shell/without-names.ts'
 import { writeCohort } from '../../support/cohort.ts'
 import { scratchFolder } from '../../support/files.ts'
-import { saved } from '../../support/scans.ts'
+import { ballImage, saved } from '../../support/scans.ts'
 import { serve } from '../../support/service.ts'
 
 test(
@@ -51,6 +52,15 @@ test('a subject that takes too long is given up, and the batch goes on', async (
   const { api } = await serve()
   const { subjects } = await finished(api, { input: await writeCohort(scratchFolder(), 2), limitMinutes: 0.0001 })
   expect(subjects).toMatchObject(Array(3).fill({ status: 'failed', doubts: ['It took more than 0.0001 minutes.'] }))
+})
+
+test('with identity hidden, the reason for a failure names no file', async () => {
+  const { api } = await serve()
+  const input = scratchFolder()
+  for (const name of ['quixotic.nii', 'quixotic.nii.gz']) await saved(join(input, 's1', name), ballImage())
+  const [reason] = (await finished(api, { input })).subjects[0].doubts
+  expect(reason).toContain('quixotic')
+  expect(withoutNames(reason)).toBe('(hidden path): more than one file is (hidden name): (hidden name), (hidden name)')
 })
 
 test('a BIDS tree is compared with a derivative, which Review brings along', async () => {
