@@ -10,6 +10,7 @@ import { measurementWarnings } from '../../../src/core/knee/warnings.ts'
 import { seededRandom } from '../../../src/core/random.ts'
 import { invert, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
 import { crop } from '../../../src/core/volume/box.ts'
+import { resampleNearest } from '../../../src/core/volume/resample.ts'
 import { withVoxels } from '../../../src/core/volume/volume.ts'
 import { compute, demo, dice, mirrored, model, moved, thickDemo } from '../../support/knee.ts'
 
@@ -61,6 +62,14 @@ describe('bones', SLOW, () => {
     expect(found.voxels.some((value, at) => value > 0 && isPadding(at))).toBe(false)
     expect(found.voxels.filter((value, at) => value > 0 && voxels[at] === 0).length).toBeGreaterThan(500)
     for (const label of [1, 3]) expect(dice(found, withVoxels(labels, truth), label)).toBeGreaterThan(0.95)
+  })
+
+  test('marrow that is zero up to the edge of the scan is labelled, though the rows run along the bones', () => {
+    const voxels = image.voxels.map((value) => Math.max(0, value - 60))
+    const [a, b, c] = image.voxelToLps.axes
+    const upright = { dimensions: [ny, nx, nz], voxelToLps: { ...image.voxelToLps, axes: [b, a, c] } }
+    const found = resampleNearest(find(resampleNearest(withVoxels(image, voxels), upright)).labels, image)
+    for (const label of [1, 3]) expect(dice(found, labels, label)).toBeGreaterThan(0.92)
   })
 
   test('marks move the surface, and leave the rest', () => {

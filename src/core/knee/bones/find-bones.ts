@@ -56,7 +56,7 @@ export function findBones(
   const fills = kept.flatMap((surface, bone) => (surface ? { surface, bone, value: BONES[bone].label } : []))
   const labels = withVoxels(image, compute.allocate(Uint8Array, voxelCount(image)))
   fillSurfaces(compute, fills.toReversed(), labels)
-  clearUnmeasured(compute, measured, labels)
+  clearUnmeasured(measured, labels)
   for (const { surface, bone } of fills) {
     if (model.bones[bone].shaftEnd.some((isEnd, v) => isEnd && isMeasured(measured, pointAt(surface.points, v)))) {
       warnings.push(
