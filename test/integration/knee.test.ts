@@ -33,6 +33,12 @@ test('segment knee writes labels with their side, its figures and its prior, on 
   expect(existsSync(join(folder, '1/prior.nii.gz'))).toBe(true)
 })
 
+test('a scan whose header says CT is refused, whatever --modality says', (context) => {
+  const scan = sharedData(context, 'formats/ct_gantry_tilt/dicom')
+  const run = lamina('segment', 'knee', scan, '--modality', 'MR', '--out', scratchFolder())
+  expect(run).toMatchObject({ status: 1, stderr: expect.stringContaining('this is CT') })
+})
+
 test('train knee tells the sides apart, and its model segments', SLOW, async () => {
   const folder = scratchFolder()
   const { labels } = thickDemo

@@ -15,7 +15,7 @@ import { sideOfLaterality } from '../../formats/dicom/headers.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
 import { defineJob } from '../job.ts'
 import { readKneeModel } from '../knee-model.ts'
-import { readImage, recordInput, type SegmentRequest } from '../segmentation/inputs.ts'
+import { modalityOf, readImage, recordInput, type SegmentRequest } from '../segmentation/inputs.ts'
 import { writeSegmentation } from '../segmentation/result.ts'
 import { stopwatch } from '../segmentation/stopwatch.ts'
 
@@ -43,7 +43,7 @@ export default defineJob('segment-knee', async (request: KneeRequest, { compute,
   const parameters = kneeParameters.parse(request.parameters)
   report({ fraction: 0, stage: 'Reading the scan' })
   const [scan, model] = await Promise.all([readImage(request.image, request.acceptGaps), readKneeModel(request.model)])
-  const modality = request.modality ?? scan.modality ?? 'MR'
+  const modality = modalityOf(request.image.name, scan.modality, request.modality) ?? 'MR'
   if (modality !== 'MR')
     throw new InputError(`${request.image.path}: the knee workflow is for MR scans, and this is ${modality}`)
   const source = request.bones ?? request.guide
