@@ -49,11 +49,14 @@ export async function writeSegmentation<Details>(
   { labels, maps, ...facts }: Segmentation<Details>,
 ): Promise<RunRecord<Details>> {
   await mkdir(folder, { recursive: true })
-  const [, mapRecords, volumes] = await Promise.all([
+  const writing = [
     writeNifti(join(folder, 'labels.nii.gz'), { origin: 'automatic', reviewed: false, ...labels }),
     writeMaps(folder, maps),
-    labelVolumes(labels),
-  ])
+  ] as const
+  const volumes = labelVolumes(labels)
+  // Both use the solver's memory, so neither may outlast a failure of the other and run on into the next job.
+  await Promise.allSettled(writing)
+  const [, mapRecords] = await Promise.all(writing)
   const record: RunRecord<Details> = {
     formatVersion: 1,
     laminaVersion: VERSION,
