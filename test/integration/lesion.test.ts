@@ -5,6 +5,7 @@ import { encode } from 'fast-png'
 import { expect, test } from 'vitest'
 import { diceOf } from '../../src/core/lesion/cross-validate.ts'
 import { seededRandom } from '../../src/core/random.ts'
+import { regrid, resampleLinear } from '../../src/core/volume/resample.ts'
 import { readLabelMap, readScan } from '../../src/formats/read.ts'
 import { lamina } from '../support/cli.ts'
 import { scratchFolder } from '../support/files.ts'
@@ -49,6 +50,18 @@ test('a stored model finds the lesions, with its channels in either order', asyn
   expect(
     diceOf((await labelsIn(segment(t1, '--channel', `flair=${flair}`, ...options).out)).voxels, labels.voxels),
   ).toBe(1)
+})
+
+test('a scan large enough to start threads gives the same probabilities on any number', async () => {
+  const { flair, t1 } = lesionCase(7)
+  const grid = regrid(flair, [0.5, 0.5, 0.5])
+  const folder = await savedCase(scratchFolder(), { flair: resampleLinear(flair, grid), t1: resampleLinear(t1, grid) })
+  const options = ['--channel', join(folder, 't1.nii.gz'), '--model', STORED_MODEL, '--save', 'probabilities']
+  const [one, three] = [1, 3].map((threads) => {
+    const { out } = segment(join(folder, 'flair.nii.gz'), ...options, '--threads', threads)
+    return readFileSync(join(out, 'probability.nii.gz'))
+  })
+  expect(three.equals(one)).toBe(true)
 })
 
 test('the wrong scan, and a newer or damaged model, are refused with the cause', async () => {
