@@ -19,8 +19,10 @@ export function gather(compute: Compute, lattice: Lattice, sources: readonly Arr
   return planes
 }
 
-/** plane = factor source. The source may be on a coarser grid of the lattice's extent: its
- * slices are interpolated last, so it is never whole in memory. */
+/**
+ * plane = factor source. The source may be on a coarser grid of the lattice's extent: its slices are interpolated last,
+ * so it is never whole in memory.
+ */
 export function gatherInto(
   compute: Compute,
   lattice: Lattice,

@@ -1,4 +1,4 @@
-import { addProduct, exp2Lanes } from './include/lanes.as'
+import { addProduct, exp2Lanes, LOG2_E } from './include/lanes.as'
 import {
   Floats,
   Ints,
@@ -40,7 +40,7 @@ export function applyGain(
         let sum: f32 = 0
         for (let q = 0; q < yCount; q++)
           sum += floatAt(coefficients, (block * yCount + q) * xCount + p) * floatAt(yWaves, j * yCount + q)
-        setFloat(ofRow, p, sum * 1.44269504)
+        setFloat(ofRow, p, sum * LOG2_E)
       }
     }
     const lane = 4 * load<u16>(places + group * 4)

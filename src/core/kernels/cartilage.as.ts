@@ -1,6 +1,6 @@
 // The voxels of one bone's band. `offsets` are their places in volumes over the whole joint.
 import { each } from './include/arithmetic.as'
-import { exp2Lanes } from './include/lanes.as'
+import { exp2Lanes, LOG2_E } from './include/lanes.as'
 import { Bytes, Floats, Ints, floatAt, intAt, setFloat, setInt } from './include/memory.as'
 
 const EVEN_ODDS: f32 = 0.45
@@ -9,7 +9,6 @@ const FAINT_MM: f32 = 0.8
 const RIM_MM: f32 = 0.25
 /** The smooth layer's say in a voxel's label. The rest is the voxel's own posterior. */
 const LAYER_SHARE: f32 = 0.4
-const LOG2_E: f32 = 1.44269504
 
 /**
  * Moves to the front the voxels that are no bone and have the `least` prior, and counts them. Their offsets change from

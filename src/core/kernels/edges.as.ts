@@ -1,10 +1,9 @@
 // The images that a knee is sought in.
 import { each, larger, minus, plus, scaled, times } from './include/arithmetic.as'
-import { log2Lanes } from './include/lanes.as'
+import { LN_2, log2Lanes } from './include/lanes.as'
 import { Floats, Shorts, floatAt, setFloat, setLanes, vectorAt } from './include/memory.as'
 import { dot, pointAt, xOf, yOf, zOf } from './include/space.as'
 
-const LN_2: f32 = 0.69314718
 /** A cell's tensor is xx, yy, zz, xy, yz, zx, each in a plane of `cellCount`. */
 const PARTS = 6
 
@@ -99,8 +98,8 @@ function partsAt(tensor: Floats, cellCount: i32, at: i32): v128 {
 }
 
 /**
- * Channel `block`, in signed 16-bit numbers. A direction's has the edges that face along it, less their share if they faced every way alike. The
- * one after the directions has by how much edges are weaker than usual.
+ * Channel `block`, in signed 16-bit numbers. A direction's channel has the edges that face along it, less their share
+ * if they faced every way alike. The one after the directions has by how much edges are weaker than usual.
  */
 export function fillChannel(
   block: i32,

@@ -1,9 +1,7 @@
 // Whole arrays of probabilities and their log odds.
 import { countingFrom, each, minus, over, plus, scaled, smaller, times } from './include/arithmetic.as'
-import { exp2Lanes, log2Lanes, sumOfLanes } from './include/lanes.as'
+import { exp2Lanes, LN_2, log2Lanes, sumOfLanes } from './include/lanes.as'
 import { Doubles, Floats, setLanes, vectorAt } from './include/memory.as'
-
-const LN_2: f32 = 0.69314718
 
 /** p becomes ln((p + least) / (1 - p + least)). */
 export function toLogOdds(block: i32, values: Floats, least: f32, length: i32, perBlock: i32): void {

@@ -1,6 +1,6 @@
 // Rows of values, one for each vertex of a surface.
 import { countingFrom, each, larger, minus, plus, scaled, smaller, times, whereKnown } from './include/arithmetic.as'
-import { exp2Lanes, sumOfLanes } from './include/lanes.as'
+import { exp2Lanes, LOG2_E, sumOfLanes } from './include/lanes.as'
 import { Floats, Ints, floatAt, intAt, setFloat, setVector, vectorAt } from './include/memory.as'
 import { averageAround } from './include/neighbours.as'
 import { clarityOf, sampleAlong } from './include/rays.as'
@@ -8,7 +8,6 @@ import { pointAt } from './include/space.as'
 
 const SWEEPS = 4
 const NEVER: f32 = -1e30
-const LOG2_E: f32 = 1.44269504
 
 export function sampleRows(
   block: i32,

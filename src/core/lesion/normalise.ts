@@ -34,8 +34,8 @@ const SAMPLE_SIZE = { solid: 50_000, planar: 10_000 }
 const KNEE = 8
 
 /**
- * Rescales intensities in place, in the solver's memory. A voxel that is not a number, or that lies outside the region of an image without
- * fixed units, becomes 0: it looks like normal tissue, whether or not the skull was stripped.
+ * Rescales intensities in place, in the solver's memory. A voxel that is not a number, or that lies outside the region of
+ * an image without fixed units, becomes 0: it looks like normal tissue, whether or not the skull was stripped.
  */
 export function normalise(
   compute: Compute,

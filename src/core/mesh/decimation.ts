@@ -54,7 +54,7 @@ function collapseOnce(mesh: Mesh, quadrics: Float64Array, most: number, limit: n
   const { positions, triangles } = mesh
   const count = positions.length / 3
   const [first, corners] = [new Int32Array(count + 1), new Int32Array(triangles.length)]
-  listCorners(mesh, first, corners)
+  listCorners(mesh.triangles, first, corners)
   const neighbours = corners.map((corner) => triangles[followingCorner(corner)])
 
   /** The link condition, which keeps the topology: the ends share two neighbours, and are not of a tetrahedron. */

@@ -55,7 +55,7 @@ export function meshVolumeMl({ positions: p, triangles }: Mesh): number {
 }
 
 /** Fills two zeroed arrays, so that the corners at vertex v are `corners` from `first[v]` up to `first[v + 1]`. */
-export function listCorners({ triangles }: Mesh, first: Int32Array, corners: Int32Array): void {
+export function listCorners(triangles: Uint32Array, first: Int32Array, corners: Int32Array): void {
   for (let corner = 0; corner < triangles.length; corner++) first[triangles[corner]]++
   for (let vertex = 1; vertex < first.length; vertex++) first[vertex] += first[vertex - 1]
   for (let corner = 0; corner < triangles.length; corner++) corners[--first[triangles[corner]]] = corner

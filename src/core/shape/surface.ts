@@ -54,7 +54,7 @@ function neighboursOf(triangles: Uint32Array): Neighbours {
   for (let corner = 0; corner < triangles.length; corner++)
     if (triangles[corner] >= count) count = triangles[corner] + 1
   const [starts, vertices] = [new Int32Array(count + 1), new Int32Array(triangles.length)]
-  listCorners({ positions: new Float32Array(), triangles }, starts, vertices)
+  listCorners(triangles, starts, vertices)
   for (let n = 0; n < vertices.length; n++) vertices[n] = triangles[followingCorner(vertices[n])]
   const neighbours = { starts, vertices }
   knownNeighbours.set(triangles, neighbours)

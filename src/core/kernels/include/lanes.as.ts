@@ -1,5 +1,8 @@
 // Arithmetic on four floats at once.
 
+export const LN_2: f32 = 0.69314718
+export const LOG2_E: f32 = 1.44269504
+
 export function sumOfLanes(v: v128): f64 {
   return (
     f64(f32x4.extract_lane(v, 0) + f32x4.extract_lane(v, 1)) + f64(f32x4.extract_lane(v, 2) + f32x4.extract_lane(v, 3))
