@@ -75,6 +75,12 @@ export function fastestOf<Result extends Measurement>(runs: number, measure: () 
   return Array.from({ length: runs }, measure).reduce((best, run) => (run.seconds < best.seconds ? run : best))
 }
 
+export function timeCall(call: () => unknown): Measurement {
+  const start = performance.now()
+  call()
+  return { seconds: (performance.now() - start) / 1000 }
+}
+
 export async function timeStep(step: () => unknown): Promise<Measurement> {
   const start = performance.now()
   await step()

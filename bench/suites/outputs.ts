@@ -10,7 +10,7 @@ import { crop, padBox } from '../../src/core/volume/box.ts'
 import { labelRegions, maskInBox } from '../../src/core/volume/regions.ts'
 import { resampleNearest } from '../../src/core/volume/resample.ts'
 import { add, scale, subtract, type Vec3 } from '../../src/core/volume/vector.ts'
-import type { Grid } from '../../src/core/volume/volume.ts'
+import type { Grid, Mask } from '../../src/core/volume/volume.ts'
 import { readLabelMap, readScan } from '../../src/formats/read.ts'
 import {
   fastestOf,
@@ -20,12 +20,14 @@ import {
   scratchFolder,
   timeCommand,
   timeLamina,
-  timeStep,
+  timeCall,
+  type Measurement,
   type Row,
 } from '../measure.ts'
 import { TENFOLD, tenfoldLabels } from '../sizes.ts'
 
 const PEER = join(import.meta.dirname, '../peers/label_maps.py')
+const RUNS = 3
 const python = findPeer('python')
 
 function comparing(input: string, paths: string[], runs: number, withPeer = true): Row {
@@ -55,17 +57,13 @@ async function* meshing(input: string, path: string): AsyncGenerator<Row> {
     ),
   )
   const peer = python
-    ? { name: 'scikit-image', ...JSON.parse(timeCommand(python, PEER, 'mesh', path).stdout) }
+    ? { name: 'scikit-image', ...fastestOf(RUNS, () => JSON.parse(timeCommand(python, PEER, 'mesh', path).stdout)) }
     : undefined
-  yield {
-    task: 'marching cubes',
-    input,
-    ours: await timeStep(() => masks.forEach(marchCubes)),
-    peer,
-    note: 'one thread',
-  }
   const compute = new Compute()
-  const ours = await timeStep(() => masks.forEach((mask) => surfaceOf(compute, mask)))
+  const time = (mesh: (mask: Mask) => unknown): Measurement =>
+    fastestOf(RUNS, () => timeCall(() => masks.forEach(mesh)))
+  yield { task: 'marching cubes', input, ours: time(marchCubes), peer, note: 'one thread' }
+  const ours = time((mask) => surfaceOf(compute, mask))
   yield { task: 'the same, smoothed', input, ours, peer, note: 'one thread; the peer does not smooth' }
 }
 
