@@ -1,10 +1,10 @@
 import type { Compute } from '../compute/compute.ts'
 import { InputError } from '../errors.ts'
-import { reindex } from '../filters/reindex.ts'
+import { reindex, reindexAsFloats } from '../filters/reindex.ts'
 import { boundingBox, gridOfBox, growBox } from '../volume/box.ts'
 import { canonicalGrid } from '../volume/orientation.ts'
 import { quantile } from '../volume/statistics.ts'
-import { gridOf, voxelCount, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
+import { gridOf, withVoxels, type Mask, type Volume } from '../volume/volume.ts'
 import type { BrainParameters } from './parameters.ts'
 import { estimateNoise, sampleOffsets, sortedValues } from './samples.ts'
 import { applyShading, findShading, type Shading } from './shading.ts'
@@ -42,10 +42,7 @@ export function prepareBrain(
 ): PreparedBrain {
   const grid = canonicalGrid(gridOfBox(wholeMask, growBox(boundingBox(wholeMask)!, wholeMask, MARGIN_MM)))
   const mask = reindex(compute, wholeMask, { ...gridOf(wholeMask), ...grid })
-  const channels = images.map(({ voxels }) => {
-    const channel = compute.reserve(Float32Array, voxelCount(grid))
-    return compute.scratch(() => compute.write(channel, reindex(compute, withVoxels(wholeMask, voxels), grid).voxels))
-  })
+  const channels = images.map(({ voxels }) => reindexAsFloats(compute, withVoxels(wholeMask, voxels), grid).voxels)
   const samples = sampleOffsets(mask, channels)
   if (samples.length < LEAST_SAMPLES)
     throw new InputError('inside the mask the image holds hardly any numbers (they are NaN or infinite)')

@@ -51,6 +51,13 @@ export function reindex<Values extends Voxels>(
   return withVoxels(grid, target)
 }
 
+/** `reindex` for an image, whose voxels become floats. */
+export function reindexAsFloats(compute: Compute, source: Volume, grid: Grid): Volume<Float32Array> {
+  const floats = compute.reserve(Float32Array, voxelCount(grid))
+  compute.scratch(() => compute.write(floats, reindex(compute, source, grid).voxels))
+  return withVoxels(grid, floats)
+}
+
 function wholeSteps(exact: Affine, farCorner: Vec3): Affine {
   const rounded = (vector: Vec3): Vec3 => perAxis((axis) => Math.round(vector[axis]))
   const [a, b, c] = exact.axes.map(rounded)

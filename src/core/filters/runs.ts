@@ -1,3 +1,4 @@
+import { countingUp, rootOf } from '../disjoint-sets.ts'
 import type { Mask } from '../volume/volume.ts'
 
 /** Stretches of voxels along rows, in storage order, and the connected parts that they form. */
@@ -20,22 +21,16 @@ export function connectedRuns(mask: Mask, of: 'inside' | 'outside', corners = fa
     firstRunOfRow[row + 1] = starts.length
   }
 
-  // Union-find, in which a run's parent is an earlier run of its part.
-  const parents = new Int32Array(starts.length)
-  for (let run = 0; run < parents.length; run++) parents[run] = run
+  const parents = countingUp(starts.length)
   const reach = Number(corners)
-  const root = (run: number): number => {
-    while (parents[run] !== run) run = parents[run] = parents[parents[run]]
-    return run
-  }
   const joinRows = (row: number, earlier: number): void => {
     const shift = (row - earlier) * nx
     let a = firstRunOfRow[row]
     let b = firstRunOfRow[earlier]
     while (a < firstRunOfRow[row + 1] && b < firstRunOfRow[earlier + 1]) {
       if (starts[a] < ends[b] + shift + reach && starts[b] + shift < ends[a] + reach) {
-        const first = root(a)
-        const second = root(b)
+        const first = rootOf(parents, a)
+        const second = rootOf(parents, b)
         parents[Math.max(first, second)] = Math.min(first, second)
       }
       if (ends[a] < ends[b] + shift) a++

@@ -66,8 +66,7 @@ export function probabilitiesOn(
     compute.scratch(() => {
       const fine = resize(compute, plane, region)
       const { voxels } = fine
-      for (let offset = inside.indexOf(0); offset >= 0 && offset < inside.length; offset++)
-        if (inside[offset] === 0) voxels[offset] = 0
+      for (let offset = 0; offset < inside.length; offset++) if (inside[offset] === 0) voxels[offset] = 0
       return withVoxels(grid, reindex(compute, fine, grid).voxels.slice())
     }),
   )

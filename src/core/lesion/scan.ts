@@ -1,9 +1,9 @@
 import type { Compute } from '../compute/compute.ts'
 import { distanceMm } from '../filters/distance.ts'
-import { reindex } from '../filters/reindex.ts'
+import { reindexAsFloats } from '../filters/reindex.ts'
 import { resize } from '../filters/resize.ts'
 import { regrid, resampleNearest } from '../volume/resample.ts'
-import { gridOf, spacingMm, voxelCount, withVoxels, type Grid, type Mask, type Volume } from '../volume/volume.ts'
+import { gridOf, spacingMm, withVoxels, type Grid, type Mask, type Volume } from '../volume/volume.ts'
 import type { Stencil } from './descriptors.ts'
 import { normalise, type Normalisation } from './normalise.ts'
 import { buildPyramid, type Pyramid } from './pyramid.ts'
@@ -56,8 +56,7 @@ export function prepareScan(
   const layout = { grids, stencil: { planar, midline: symmetric ? midlineOf(coarseRegion) : undefined } }
 
   const channels = input.channels.map((channel, index) => {
-    const image = withVoxels(region, compute.reserve(Float32Array, voxelCount(region)))
-    compute.scratch(() => compute.write(image.voxels, reindex(compute, channel, region).voxels))
+    const image = reindexAsFloats(compute, channel, region)
     normalise(compute, image, region, normalisations[index], !planar && !input.mask)
     return buildPyramid(compute, resize(compute, image, grids[0]), layout, [0, 1, TOP_LEVEL])
   })

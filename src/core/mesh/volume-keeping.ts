@@ -1,3 +1,4 @@
+import { countingUp, rootOf } from '../disjoint-sets.ts'
 import { clamp, sum } from '../numbers.ts'
 import type { VoxelSurface } from './marching-cubes.ts'
 import { areaNormals, type Mesh } from './mesh.ts'
@@ -7,25 +8,15 @@ const MAX_STEP_VOXELS = 0.15
 /** A step that mends less than this share of a volume leaves about the square of it. */
 const SETTLED = 0.02
 
-function countingUp(length: number): Uint32Array {
-  const numbers = new Uint32Array(length)
-  for (let n = 0; n < length; n++) numbers[n] = n
-  return numbers
-}
-
 /** The connected piece of the mesh that each vertex belongs to, counted from 0. */
 function findShells({ positions, triangles }: Mesh): { shellOf: Int32Array; count: number } {
   const parents = countingUp(positions.length / 3)
-  const root = (vertex: number): number => {
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]]
-    return vertex
-  }
   for (let corner = 0; corner < triangles.length; corner += 3) {
     const known = parents[triangles[corner]]
     if (known === parents[triangles[corner + 1]] && known === parents[triangles[corner + 2]]) continue
-    const a = root(triangles[corner])
-    const b = root(triangles[corner + 1])
-    const c = root(triangles[corner + 2])
+    const a = rootOf(parents, triangles[corner])
+    const b = rootOf(parents, triangles[corner + 1])
+    const c = rootOf(parents, triangles[corner + 2])
     parents[a] = parents[b] = parents[c] = Math.min(a, b, c)
   }
   let count = 0

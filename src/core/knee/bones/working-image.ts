@@ -1,7 +1,7 @@
 import type { Compute } from '../../compute/compute.ts'
 import { InputError } from '../../errors.ts'
 import { smooth } from '../../filters/gaussian.ts'
-import { reindex } from '../../filters/reindex.ts'
+import { reindex, reindexAsFloats } from '../../filters/reindex.ts'
 import { resize } from '../../filters/resize.ts'
 import { replaceNonFinite, takeLogarithm } from '../../kernels/edges.wasm.ts'
 import { gridOfBox, type Box } from '../../volume/box.ts'
@@ -40,8 +40,7 @@ export function workingImage(compute: Compute, image: Volume, box: Box): Volume<
   const grid = canonicalGrid(coarse)
   const result = compute.reserve(Float32Array, voxelCount(grid))
   compute.scratch(() => {
-    const voxels = compute.reserve(Float32Array, voxelCount(filled))
-    compute.scratch(() => compute.write(voxels, reindex(compute, image, filled).voxels))
+    const { voxels } = reindexAsFloats(compute, image, filled)
     if (image.voxels instanceof Float32Array)
       compute.overArray(replaceNonFinite, voxels.length, { values: voxels, standIn: dark })
     const shrunk = resize(compute, withVoxels(filled, voxels), coarse, TRIANGLE_REACH)
