@@ -42,6 +42,8 @@ test('a knee goes through its four steps, and each can be redone', async ({ app 
   expect(redone.volumes[0]).toEqual(first.volumes[0])
 
   await step('Bones')
+  // The library has the result before the page selects it, which would take the selection from a new guide.
+  await expect(panel).toContainText('its bones taken as given')
   await button('Guide').click()
   await button('Femur').click()
   const { width, height } = await stage(page, 'Sagittal').boundingBox()
