@@ -97,7 +97,7 @@ function solversOf(served: Served): number[] {
     .map(([id]) => Number(id))
 }
 
-export function killSolvers(served: Served): void {
+export function signalSolvers(served: Served, signal: 'SIGKILL' | 'SIGSTOP'): void {
   // A solver may end by itself meanwhile, which `kill` shrugs off.
-  spawnSync('kill', ['-KILL', ...solversOf(served).map(String)])
+  spawnSync('kill', ['-s', signal.slice(3), ...solversOf(served).map(String)])
 }

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { seededRandom } from '../../src/core/random.ts'
-import { killSolvers, startServe } from '../served.ts'
+import { signalSolvers, startServe } from '../served.ts'
 import { User } from './user.ts'
 
 const ACTIVITIES = ['import', 'edit', 'segment', 'export'] as const
@@ -43,7 +43,7 @@ export async function soak(rounds: number, seed: number, onRound?: (round: numbe
       await delay(random() * spanMs[activity])
       killing.abort()
       if (killsApp) await served.stop('SIGKILL')
-      else killSolvers(served)
+      else signalSolvers(served, 'SIGKILL')
       counts[killsApp ? 'appKills' : 'solverKills']++
       const error = await working
       if (error && !KILLED.test(error.message)) throw error

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { syntheticHead } from '../../src/core/brain/demo/scan.ts'
 import { BRAIN_LABELS } from '../../src/core/volume/label-tables.ts'
 import { labelVolumes } from '../../src/core/volume/labels.ts'
 import { sameGrid } from '../../src/core/volume/volume.ts'
 import { readLabelMap, readScan } from '../../src/formats/read.ts'
+import { saved } from '../support/scans.ts'
 import { expect, realScan, test } from './support/app.ts'
 import { button, expectCount, labelRow, stage } from './support/workspace.ts'
 
@@ -59,24 +61,31 @@ test('so is the demo head', async ({ app }) => {
 })
 
 test('a job can be cancelled, and a solver that dies leaves a message and a working app', async ({ app }) => {
+  test.skip(process.platform === 'win32', 'needs SIGSTOP')
   const { page } = app
-  const [seriesId] = (await app.api.run('imports/demo', { which: 'head' })).seriesIds
-  await page.evaluate((id) => (location.hash = `series/${id}`), seriesId)
-  const results = async () => (await app.api.get(`segmentations/of-series/${seriesId}`)).filter(({ run }) => run)
-  // A long job, which the panel picks up.
-  const { jobId } = await app.api.post('brain/segment', {
-    seriesId,
-    runs: [{ method: 'fcm', maxIterations: 1000 }, {}],
-  })
+  // With no mask to mesh or measure, the page needs no solver of its own.
+  const head = await saved(join(app.folder, 'head.nii'), syntheticHead([2, 2, 2.5], ['t1']).images.t1)
+  const [seriesId] = (await app.open(head)).seriesIds
+  const results = () => app.api.get(`segmentations/of-series/${seriesId}`)
+  // A brain takes less time than a click, so its solver is frozen. The panel picks the job up.
+  async function startEndlessJob() {
+    await expect(button(page, 'Segment brain')).toBeEnabled()
+    await app.signalSolvers('SIGSTOP')
+    const { jobId } = await app.api.post('brain/segment', { seriesId, runs: [{}] })
+    await expect(button(page, 'Cancel')).toBeVisible()
+    return jobId
+  }
+
+  const jobId = await startEndlessJob()
   await button(page, 'Cancel').click()
   expect((await app.api.until(jobId)).status).toBe('cancelled')
-  await expect(button(page, 'Segment brain')).toBeEnabled()
 
-  const before = (await results()).length
-  const second = await app.api.post('brain/segment', { seriesId, runs: [{}] })
-  await app.api.until(second.jobId, ({ progress }) => progress.stage !== 'Starting' && progress.stage !== 'Waiting')
-  await app.killSolvers()
-  await expect(page.getByRole('alert').filter({ hasText: 'solver stopped unexpectedly' }).first()).toBeVisible()
+  await startEndlessJob()
+  await app.signalSolvers('SIGKILL')
+  await expect(page.getByRole('alert').filter({ hasText: 'solver stopped unexpectedly' })).toBeVisible()
+  expect(await results()).toEqual([])
+
   await button(page, 'Segment brain').click()
-  await expect.poll(async () => (await results()).length, { timeout: 120_000 }).toBe(before + 1)
+  await expect(labelRow(page, 'White matter')).toBeVisible({ timeout: 120_000 })
+  expect(await results()).toHaveLength(1)
 })

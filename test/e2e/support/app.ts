@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect } from '@playwright/test'
 import { launchBrowser } from '../../../scripts/browser.ts'
-import { Api, killSolvers, startServe } from '../../../scripts/served.ts'
+import { Api, signalSolvers, startServe } from '../../../scripts/served.ts'
 import { electronBinary, whyNoDesktop } from '../../../src/cli/desktop.ts'
 import { SHARED_DATA } from '../../support/shared-data.ts'
 
@@ -20,7 +20,7 @@ async function inBrowser(library, browser) {
   return {
     page,
     home: served.url,
-    killSolvers: () => killSolvers(served),
+    signalSolvers: (signal) => signalSolvers(served, signal),
     async pick(path, click) {
       await click()
       await page.getByRole('textbox', { name: 'Path', exact: true }).fill(path)
@@ -45,10 +45,10 @@ async function onDesktop(library) {
   return {
     page,
     home: 'lamina://app/',
-    killSolvers: () =>
-      electron.evaluate(({ app }) => {
-        for (const { name, pid } of app.getAppMetrics()) if (name === 'Lamina solver') process.kill(pid, 'SIGKILL')
-      }),
+    signalSolvers: (signal) =>
+      electron.evaluate(({ app }, signal) => {
+        for (const { name, pid } of app.getAppMetrics()) if (name === 'Lamina solver') process.kill(pid, signal)
+      }, signal),
     async pick(path, click) {
       await electron.evaluate(({ dialog }, path) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
@@ -105,7 +105,7 @@ class App {
     this.#host = await this.#launch(this.library)
     const { page, home } = this.#host
     const note = (problem) => this.#expected.some((pattern) => pattern.test(problem)) || this.problems.push(problem)
-    page.on('console', (message) => message.type() === 'error' && note(message.text()))
+    page.on('console', (message) => message.type() === 'error' && note(`${message.text()} (${message.location().url})`))
     page.on('pageerror', (error) => note(error.stack ?? String(error)))
     page.on('request', (request) => {
       const url = request.url()
@@ -126,8 +126,8 @@ class App {
     await this.#host.stop(signal)
   }
 
-  killSolvers() {
-    return this.#host.killSolvers()
+  signalSolvers(signal) {
+    return this.#host.signalSolvers(signal)
   }
 
   /** For a test that provokes an error. The browser logs every refused request, as "status of 400" or the like. */

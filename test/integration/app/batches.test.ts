@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { killSolvers } from '../../../scripts/served.ts'
+import { signalSolvers } from '../../../scripts/served.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
 import { withoutNames } from '../../../src/renderer/shell/without-names.ts'
 import { writeCohort } from '../../support/cohort.ts'
@@ -19,7 +19,7 @@ test(
     const reached = (subjects) =>
       first.api.until(jobId, ({ progress, status }) => status === 'failed' || progress.fraction > subjects / 5)
     await reached(1)
-    killSolvers(first)
+    signalSolvers(first, 'SIGKILL')
     expect((await reached(3)).status).toBe('running')
     await first.stop('SIGKILL')
 
