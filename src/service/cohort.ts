@@ -66,10 +66,13 @@ export async function adoptSubject(
   const { seriesIds, duplicates } = await importPaths(library, job, images.slice(0, 1))
   for (const seriesId of [...seriesIds, ...duplicates.map(({ seriesId }) => seriesId)]) {
     // By content, since a folder may hold several series, and a file may have changed since it was segmented.
-    const { voxels } = await readImage(library, library.get('series', seriesId))
+    const series = library.get('series', seriesId)
+    const { voxels } = await readImage(library, series)
     const checksum = crc32(voxels)
     if (!run.inputs.some((input) => Number.parseInt(input.crc32, 16) === checksum)) continue
-    await importPaths(library, job, images.slice(1))
+    // The batch knows that these are one subject's, whatever their names.
+    const home = series.dicom ? {} : { patient: series.patient, studyId: series.studyId }
+    await importPaths(library, job, images.slice(1), { amend: ({ dicom }) => (dicom ? {} : home) })
     for (const mask of masks) await importPaths(library, job, [mask], { ontoSeriesId: seriesId })
     const earlier = library
       .list('segmentation', seriesId)

@@ -7,7 +7,7 @@ import type { LibraryJob } from './jobs/library-job.ts'
 export interface ImportReport extends Omit<Imported, 'series' | 'masks'> {
   /** The series that were added. */
   seriesIds: string[]
-  /** One for each mask, however many contrasts share it. */
+  /** One for each new mask, however many contrasts share it. */
   segmentations: Pick<Segmentation, 'id' | 'seriesId'>[]
 }
 
@@ -15,7 +15,7 @@ interface ImportOptions {
   /** Takes everything found as masks of this series. */
   ontoSeriesId?: string
   /** Changes what the files say about each series. */
-  amend?: (name: string) => Partial<Series>
+  amend?: (series: Pick<Series, 'name' | 'dicom'>) => Partial<Series>
   /** Renames each mask. */
   maskName?: (name: string) => string
   /** Where on the progress bar it starts. */
@@ -31,22 +31,26 @@ export async function importPaths(
   const stored = Map.groupBy(library.list('segmentation'), ({ seriesId }) => seriesId)
   const candidates = ontoSeriesId ? [library.get('series', ontoSeriesId)] : library.list('series')
   const known = candidates.map(({ id, name, fingerprint, patient, studyId, dicom, grid }) => {
-    const maskFingerprints = stored.get(id)?.flatMap((mask) => mask.fingerprint ?? []) ?? []
-    return { id, folder: library.pathOf(id), name, fingerprint, patient, studyId, dicom, grid, maskFingerprints }
+    const masks = stored.get(id)?.map(({ fingerprint, sharedId }) => ({ fingerprint, sharedId })) ?? []
+    return { id, folder: library.pathOf(id), name, fingerprint, patient, studyId, dicom, grid, masks }
   })
   const request = { paths, known, masksOnly: ontoSeriesId !== undefined, out: await job.folder() }
   const { series, masks, ...notes } = await job.run<typeof importJob>('import', request, from, 0.95)
   const report: ImportReport = { seriesIds: [], segmentations: [], ...notes }
   job.report({ fraction: 0.95, stage: 'Storing' })
   for (const { folder, ...facts } of series) {
-    const draft = { kind: 'series', synthetic: false, window: null, ...facts, ...amend?.(facts.name) } as const
+    const draft = { kind: 'series', synthetic: false, window: null, ...facts, ...amend?.(facts) } as const
     report.seriesIds.push((await library.add<Series>(folder, draft)).id)
   }
-  for (const [index, { folder, ...facts }] of masks.entries()) {
-    const name = maskName?.(facts.name) ?? facts.name
-    const draft = { ...UNTOUCHED, origin: 'imported', ...facts, name } as const
-    const { id, seriesId } = await library.add<Segmentation>(folder, draft)
-    if (facts.sharedId !== masks[index - 1]?.sharedId) report.segmentations.push({ id, seriesId })
+  const shared = new Map(library.list('segmentation').map((mask) => [mask.sharedId, mask]))
+  for (const { folder, ...facts } of masks) {
+    const twin = shared.get(facts.sharedId)
+    const own = twin
+      ? { name: twin.name, notes: twin.notes, side: twin.side, reviewed: twin.reviewed }
+      : { name: maskName?.(facts.name) ?? facts.name }
+    const mask = await library.add<Segmentation>(folder, { ...UNTOUCHED, origin: 'imported', ...facts, ...own })
+    shared.set(mask.sharedId, mask)
+    if (!twin) report.segmentations.push({ id: mask.id, seriesId: mask.seriesId })
   }
   return report
 }

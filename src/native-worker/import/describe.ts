@@ -14,7 +14,7 @@ export interface Filing {
   laterality: string
 }
 
-function digest(...parts: (string | NodeJS.ArrayBufferView)[]): string {
+export function digest(...parts: (string | NodeJS.ArrayBufferView)[]): string {
   const hash = createHash('sha256')
   for (const part of parts) hash.update(part).update('\0')
   return hash.digest('hex').slice(0, 32)
@@ -25,16 +25,20 @@ export function fingerprintOf({ dimensions, voxelToLps, voxels }: Volume, identi
   return digest(JSON.stringify([dimensions, voxelToLps, identity]), voxels)
 }
 
-/** DICOM is filed by its headers. Other files in one folder make one study, of a patient named after the folder. */
+export const stemOf = (path: string): string => basename(path).replace(/(\.seg)?\.[a-z]+(\.gz)?$/i, '')
+
+export const bidsSubjectFolder = (path: string): string | undefined =>
+  /^(.*[\\/]sub-[a-z\d]+)[\\/]/i.exec(resolve(path))?.[1]
+
+/** DICOM is filed by its headers, and other files by their folder. The ids of a folder's studies start with its own. */
 export function filingOf(
   { dicom, path, name, description = name, modality }: FoundScan,
   severalInFile: boolean,
 ): Filing {
   if (!dicom) {
     const folder = dirname(resolve(path))
-    const bids = /^(.*[\\/]sub-[a-z\d]+)[\\/]/i.exec(resolve(path))
-    const home = bids?.[1] ?? folder
-    const stem = basename(path).replace(/(\.seg)?\.[a-z]+(\.gz)?$/i, '')
+    const home = bidsSubjectFolder(path) ?? folder
+    const stem = stemOf(path)
     return {
       name: severalInFile ? `${stem} (${description})` : stem,
       patient: { key: digest(home), name: basename(home), id: '', birthDate: '', sex: '' },

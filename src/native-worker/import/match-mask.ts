@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { InputError } from '../../core/errors.ts'
 import { sameGrid, type Grid } from '../../core/volume/volume.ts'
 import { checkBelongs } from '../../formats/belonging.ts'
@@ -14,10 +14,10 @@ export interface KnownSeries extends Pick<Filing, 'name' | 'patient' | 'studyId'
   folder: string
   fingerprint: string
   grid: Grid
-  maskFingerprints: string[]
+  masks: { fingerprint?: string; sharedId?: string }[]
 }
 
-/** A series among the files of this import, new or not, as it is named and filed there. */
+/** A series among the files of this import, new or not, as it is named there. */
 export interface MetSeries extends KnownSeries {
   path: string
 }
@@ -82,7 +82,8 @@ export function matchVolumeMask(
   known: KnownSeries[],
   met: MetSeries[],
 ): Match {
-  const [beside, earlier] = [met, known].map((all) => all.filter(({ studyId }) => studyId === mask.studyId))
+  const beside = met.filter(({ dicom, path }) => !dicom && dirname(path) === dirname(mask.path))
+  const earlier = known.filter(({ studyId }) => studyId.startsWith(mask.studyId))
   const near = [beside, earlier].find(({ length }) => length > 0) ?? met
   const fitting = [...new Map(near.map((one) => [one.id, one])).values()].filter((one) => sameGrid(one.grid, grid))
   if (fitting.length === 0) throw new InputError(`this mask is on the grid of no scan beside it; ${BY_HAND}`)
@@ -91,18 +92,25 @@ export function matchVolumeMask(
   const series = named.length > 0 ? named : onlySubject(mask, fitting, inFolder)
 
   let doubt: string | undefined
-  if (named.length > 0 && wordsOf(named[0].name).length > 0) {
-    const homeFits = inFolder || met.some(({ id, path }) => id === named[0].id && inMatchingFolders(mask.path, path))
-    if (!homeFits) doubt = 'The mask was attached by its name to a scan from another folder.'
-  } else if (near === earlier) {
+  if (near === earlier) {
     // A folder such as Downloads holds one patient after another, under the same names.
     doubt = 'The mask was attached to a scan that was imported earlier from its folder.'
+  } else if (named.length > 0 && wordsOf(named[0].name).length > 0) {
+    const homeFits = inFolder || met.some(({ id, path }) => id === named[0].id && inMatchingFolders(mask.path, path))
+    if (!homeFits) doubt = 'The mask was attached by its name to a scan from another folder.'
   } else {
     const aloneInFolder = inFolder && near.every(({ name }) => wordsOf(name).length === 0)
     const namesNobody = inFolder && wordsOf(mask.name).every(isMaskWord) && (named.length > 0 || series.length === 1)
     if (!aloneInFolder && !namesNobody) doubt = 'The mask was attached by its grid alone: the names do not tell.'
   }
   return { series, doubts: doubt ? [`${doubt} ${CHECK}`] : [] }
+}
+
+/** A folder's scan may have been replaced by another person's, and its mask left behind. */
+export function leftBehind(mask: Filing, fingerprint: string, known: KnownSeries[]): string[] {
+  const taken = ({ studyId, masks }: KnownSeries): boolean =>
+    studyId.startsWith(mask.studyId) && masks.some((other) => other.fingerprint === fingerprint)
+  return !mask.dicom && known.some(taken) ? [`The same mask is already on another scan from its folder. ${CHECK}`] : []
 }
 
 /** The scans with the longest name that the mask's holds, if they are of one subject. */
@@ -127,10 +135,15 @@ function namedBy(mask: Filing, scans: KnownSeries[], inFolder: boolean): KnownSe
 /** Where no name points at a scan, the grid may still leave only one subject. */
 function onlySubject({ name }: Filing, scans: KnownSeries[], inFolder: boolean): KnownSeries[] {
   const numbered = numbersOf(name).length > 0
+  const oneStudy = scans.every(({ studyId }) => studyId === scans[0].studyId)
   const fits =
     scans.length === 1
       ? !numbered || scans[0].dicom || numbersOf(scans[0].name).length === 0
-      : inFolder && !numbered && wordsOf(name).every(isMaskWord) && areContrasts(scans.map((scan) => scan.name))
+      : inFolder &&
+        oneStudy &&
+        !numbered &&
+        wordsOf(name).every(isMaskWord) &&
+        areContrasts(scans.map((scan) => scan.name))
   if (!fits) throw new InputError(`the names do not tell which scan this mask is of; ${BY_HAND}`)
   return scans
 }

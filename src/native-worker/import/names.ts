@@ -1,7 +1,10 @@
 import { dirname, resolve, sep } from 'node:path'
 
 const MASK_WORD = /^(labels?|labelmap|masks?|a?d?seg|segmentation|gt|truth|roi|lesions?)$/
-const CONTRAST = /(?<![a-z])(t[12](ce?|gd|[wnf])?|pdw?|flair|ir|dwi|adc|ct|pet|image|img|brain)(?![a-z\d])/g
+const CONTRAST = /(?<![a-z])(t[12](ce?|gd|[wnf])?|pdw?|flair|ir|dwi|adc|ct|pet|image|img|brain)(?![a-z\d])/gi
+/** Words that say how a scan was taken, and not of whom. */
+const ACQUISITION =
+  /^(swi|stir|bold|dess|mprage|spgr|[tf]se|gre|fs|fat|water|pre|post|[23]d|sag(ittal)?|cor(onal)?|ax(ial)?|tra|echo\d)$/i
 /** As data sets name the folder beside `images`: `labelsTr`, `masks_test`, `ground truth`. */
 const FOLDER_OF_MASKS = /^(labels?|masks?|segs?|segmentations?|gt|annotations?|ground.?truth)(t[rs])?(?!\p{L})/iu
 
@@ -13,6 +16,12 @@ export function wordsOf(name: string): string[] {
       .replaceAll(CONTRAST, ' ')
       .match(/\p{L}+|\d+/gu) ?? []
   )
+}
+
+/** What a name says of whom it shows: `P01` for `P01_T1_post`, and nothing for `flair`. */
+export function subjectIn(name: string): string {
+  const words = name.replaceAll(CONTRAST, ' ').match(/[\p{L}\p{M}\d]+/gu) ?? []
+  return words.filter((word) => !ACQUISITION.test(word)).join(' ')
 }
 
 export const numbersOf = (name: string): string[] => wordsOf(name).filter((word) => /\d/.test(word))
@@ -31,12 +40,12 @@ export function areContrasts(names: string[]): boolean {
   return !leading.includes(undefined) && new Set(leading).size === names.length
 }
 
-/**
- * nnU-Net numbers a case's channels from `_0000`, and names its mask without that number. Other data sets number their
- * patients so, and then the mask has the number too.
- */
+/** nnU-Net numbers a case's channels from `_0000`, and names its mask without that number. */
+export const caseOfChannel = (name: string): string | undefined => /^(.+)_000\d$/.exec(name)?.[1]
+
+/** Other data sets number their patients as nnU-Net does its channels, and then the mask has the number too. */
 export function withoutChannelNumber(scan: string, allScans: ReadonlySet<string>, mask: string): string {
-  const stem = scan.replace(/_000\d$/, '')
+  const stem = caseOfChannel(scan) ?? scan
   const isCase = allScans.has(`${stem}_0000`) && wordsOf(stem).length > 0
   return isCase && numbersOf(stem).length >= numbersOf(mask).length ? stem : scan
 }

@@ -9,6 +9,7 @@ import { describeFailure } from '../failure.ts'
 import { filingOf, fingerprintOf, type Filing } from '../import/describe.ts'
 import { looksLikeMask } from '../import/is-mask.ts'
 import {
+  leftBehind,
   matchChosen,
   matchDicomMask,
   matchVolumeMask,
@@ -17,6 +18,7 @@ import {
   type MetSeries,
 } from '../import/match-mask.ts'
 import { stageMask, stageSeries, type StagedMask, type StagedSeries } from '../import/stage.ts'
+import { homesOf } from '../import/subjects.ts'
 import { defineJob } from '../job.ts'
 import { placeLabels } from '../place-labels.ts'
 
@@ -72,7 +74,7 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
       result.duplicates.push({ path: found.path, seriesId: byFingerprint.get(fingerprint)!.id })
     } else {
       result.series.push(await stageSeries(out, found, scan, { ...filing, fingerprint }))
-      byFingerprint.set(fingerprint, { ...result.series.at(-1)!, maskFingerprints: [] })
+      byFingerprint.set(fingerprint, { ...result.series.at(-1)!, masks: [] })
     }
     met.push({ ...byFingerprint.get(fingerprint)!, ...filing, path: found.path })
     return true
@@ -91,19 +93,25 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
   async function takeMask(found: FoundScan, filing: Filing): Promise<void> {
     const scan = masksOnly || found.refersTo ? undefined : await found.load()
     const { series, doubts } = await matchOf(found, filing, scan)
-    const [sharedId, before] = [randomUUID(), result.masks.length]
-    for (const { id: seriesId, grid, maskFingerprints } of series) {
-      const read = scan ?? (await found.load(grid))
-      const { map, ...placed } = placeLabels(asLabelMap(read), grid)
-      const warnings = [...read.warnings, ...placed.warnings, ...doubts]
+    const read = scan ?? (await found.load(series[0].grid))
+    const copies = series.map(({ id: seriesId, grid, masks }) => {
+      const { map, warnings } = placeLabels(asLabelMap(read), grid)
       const fingerprint = fingerprintOf(map, JSON.stringify([filing.name, map.labels]))
-      if (maskFingerprints.includes(fingerprint)) continue
+      const stored = masks.find((mask) => mask.fingerprint === fingerprint)
+      return { seriesId, masks, map, warnings, fingerprint, stored }
+    })
+    const stored = copies.find(({ stored }) => stored)?.stored
+    if (!stored) doubts.push(...leftBehind(filing, copies[0].fingerprint, known))
+    const sharedId = stored?.sharedId ?? randomUUID()
+    const missing = copies.filter(({ stored }) => !stored)
+    for (const { seriesId, masks, map, fingerprint, ...placed } of missing) {
+      const warnings = [...read.warnings, ...placed.warnings, ...doubts]
       result.masks.push(await stageMask(out, map, { name: filing.name, seriesId, sharedId, fingerprint, warnings }))
-      maskFingerprints.push(fingerprint)
+      masks.push({ fingerprint, sharedId })
     }
-    const placed = { path: found.path, seriesId: series[0].id }
-    if (result.masks.length === before) result.duplicates.push(placed)
-    else if (doubts.length > 0) result.doubtful.push({ ...placed, reason: doubts.join(' ') })
+    const { path } = found
+    if (missing.length === 0) result.duplicates.push({ path, seriesId: series[0].id })
+    else if (doubts.length > 0) result.doubtful.push({ path, seriesId: missing[0].seriesId, reason: doubts.join(' ') })
   }
 
   const sourceOf = (found: FoundScan): string => found.dicom?.seriesUid ?? found.path
@@ -117,6 +125,9 @@ export default defineJob('import', async ({ paths, known, masksOnly, out }: Impo
     const filing = filingOf(found, sources.get(sourceOf(found))!.length > 1)
     await attempt(found.path, async () => ((await takeSeries(found, filing)) ? done++ : masks.push([found, filing])))
   }
+  const maskNames = masks.map(([, { name }]) => name)
+  const homes = homesOf(met, known, maskNames)
+  for (const series of [...result.series, ...met]) Object.assign(series, homes.get(series.id))
   for (const [found, filing] of masks) {
     advance()
     await attempt(found.path, () => takeMask(found, filing))

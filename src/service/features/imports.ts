@@ -44,7 +44,7 @@ export default defineFeature(({ library, jobs }) => {
       .post('/demo', validJson(z.object({ which: z.enum(['head', 'knee']) })), (c) => {
         const { which } = c.req.valid('json')
         const rename = (name: string): string => DEMO_NAMES[which][name] ?? name
-        const amend = (name: string): Partial<Series> => ({
+        const amend = ({ name }: { name: string }): Partial<Series> => ({
           name: rename(name),
           patient: { key: `demo-${which}`, name: `Demo ${which}`, id: '', birthDate: '', sex: '' },
           studyId: `demo-${which}`,

@@ -66,19 +66,87 @@ test('a label volume goes to the scans that its name points at, and a guess is n
   }
 })
 
-test('in a folder that is used for one patient after another, a mask goes to no earlier scan silently', async () => {
-  const { api } = await serve()
-  const folder = scratchFolder()
-  const bring = async (...files) => {
+/** Writes volumes into one folder, and imports just those. */
+function importer(api, folder = scratchFolder()) {
+  return async (...files) => {
     const paths = await Promise.all(files.map(([name, volume]) => saved(join(folder, name), volume)))
     return api.run('imports', { paths })
   }
-  const [first] = (await bring(['t1.nii', ballImage(1)])).seriesIds
-  expect((await bring(['labels.nii', ballMask(8)])).doubtful).toMatchObject([{ seriesId: first }])
-  const second = await bring(['t1.nii', ballImage(2)], ['labels.nii', ballMask(9)])
+}
+
+/** The library's patients as "name: scans", each of whom must have one study. */
+async function patients(api) {
+  const all = [...Map.groupBy(await api.get('series'), ({ patient }) => patient.key).values()]
+  expect(new Set(all.flat().map(({ studyId }) => studyId)).size).toBe(all.length)
+  const scansOf = (series) => series.map(({ name }) => name).sort()
+  return all.map((series) => `${series[0].patient.name}: ${scansOf(series).join(' ')}`).sort()
+}
+
+test.for([
+  ['t1', 'labels'],
+  ['scan', 'scan_mask'],
+])('in a folder used for one patient after another, no mask meets another’s %s silently', async (names) => {
+  const { api } = await serve()
+  const [scan, mask] = names.map((name) => `${name}.nii`)
+  const bring = importer(api)
+  const [first] = (await bring([scan, ballImage(1)])).seriesIds
+  expect((await bring([mask, ballMask(8)])).doubtful).toMatchObject([{ seriesId: first }])
+  const second = await bring([scan, ballImage(2)], [mask, ballMask(9)])
   expect(second).toMatchObject({ doubtful: [], segmentations: [{ seriesId: second.seriesIds[0] }] })
   expect(await api.get(`segmentations/of-series/${first}`)).toHaveLength(1)
-  expect((await bring(['labels.nii', ballMask(10)])).skipped[0].reason).toMatch('do not tell')
+  expect((await bring([mask, ballMask(10)])).skipped[0].reason).toMatch('do not tell')
+  const leftBehind = await bring([scan, ballImage(3)], [mask, ballMask(9)])
+  expect(leftBehind.doubtful).toMatchObject([{ reason: expect.stringMatching('already on another scan') }])
+  expect(await patients(api)).toHaveLength(3)
+})
+
+test.for([
+  ['p01_t1 p01_flair P02_T1 p02_flair', ['f (p01): p01_flair p01_t1', 'f (P02): P02_T1 p02_flair']],
+  ['p01_t1 p02_flair', ['f (p01): p01_t1', 'f (p02): p02_flair']],
+  ['t1_smith t1_jones t2_jones', ['f (jones): t1_jones t2_jones', 'f (smith): t1_smith']],
+  ['smith jones', ['f (jones): jones', 'f (smith): smith']],
+  ['case_0000 case_0001', ['f (case 0000): case_0000', 'f (case 0001): case_0001']],
+  ['t1 t1_post swi', ['f: swi t1 t1_post']],
+  ['knee_sag knee_cor', ['f: knee_cor knee_sag']],
+  ['t1_mprage_5 t2_tse_7', ['f: t1_mprage_5 t2_tse_7']],
+  ['sub-1/sub-1_run-1_T1w sub-1/sub-1_run-2_T1w', ['sub-1: sub-1_run-1_T1w sub-1_run-2_T1w']],
+  [
+    'imagesTs/hip_7_0000 imagesTs/hip_7_0001 imagesTs/hip_8_0000',
+    ['imagesTs (hip 7): hip_7_0000 hip_7_0001', 'imagesTs (hip 8): hip_8_0000'],
+  ],
+])('the files %s are filed by whom they name', async ([names, expected]) => {
+  const { api } = await serve()
+  const files = names.split(' ').map((name, seed) => [`${name}.nii`, ballImage(seed)])
+  await importer(api, join(scratchFolder(), 'f'))(...files)
+  expect(await patients(api)).toEqual(expected.sort())
+})
+
+test('files that come one by one join their own subject, and of a replaced file the latest', async () => {
+  const { api } = await serve()
+  const bring = importer(api, join(scratchFolder(), 'f'))
+  for (const [seed, name] of ['p1_t1', 'p2_t1', 'p1_t2', 'p2_t1', 'p2_pd'].entries()) {
+    await bring([`${name}.nii`, ballImage(seed)])
+  }
+  expect(await patients(api)).toEqual(['f (p2): p2_pd p2_t1', 'f (p2): p2_t1', 'f: p1_t1 p1_t2'])
+})
+
+test('a contrast that comes later joins its patient and shares their mask, as these are now named', async () => {
+  const { api } = await serve()
+  const bring = importer(api)
+  const files = [
+    ['t1.nii', ballImage(1)],
+    ['labels.nii', ballMask()],
+  ]
+  const [{ id, seriesId }] = (await bring(...files)).segmentations
+  await api.patch(`series/${seriesId}`, { patientName: 'Doe' })
+  await api.patch(`segmentations/${id}`, { name: 'Manual', reviewed: true })
+  const later = await bring(...files, ['flair.nii', ballImage(2)])
+  expect(later).toMatchObject({ segmentations: [], doubtful: [] })
+  expect(await patients(api)).toEqual(['Doe: flair t1'])
+  const onFlair = () => api.get(`segmentations/of-series/${later.seriesIds[0]}`)
+  expect(await onFlair()).toMatchObject([{ name: 'Manual', reviewed: true }])
+  await api.post('deletions', { ids: [id] })
+  expect(await onFlair()).toEqual([])
 })
 
 test('a mask of several contrasts is counted, renamed and deleted as one, and outlives any of them', async () => {
