@@ -12,3 +12,8 @@ export async function blame<Result>(subject: string, step: () => Result | Promis
     throw new InputError(`${subject}: ${error.message}`, { cause: error })
   }
 }
+
+/** A name within a message. It may be a patient's, so it gets the quotes by which the app knows to hide it. */
+export function quoted(name: string): string {
+  return `“${name.replaceAll('”', '"')}”`
+}

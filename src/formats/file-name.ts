@@ -5,8 +5,3 @@ export function safeFileName(text: string): string {
   const words = text.normalize('NFC').match(/[\p{L}\p{M}\p{N}_]+(?:\.[\p{L}\p{N}]+)*/gu) ?? []
   return [...words.join('-')].slice(0, MAX_CHARACTERS).join('').replace(/[-.]$/, '')
 }
-
-/** A name within a message. It may be a patient's, so it gets the quotes by which the app knows to hide it. */
-export function quoted(name: string): string {
-  return `“${name.replaceAll('”', '"')}”`
-}

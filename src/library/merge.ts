@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import { quoted } from '../formats/file-name.ts'
+import { quoted } from '../core/errors.ts'
 import { readEdited } from './edits.ts'
 import { isIntact } from './integrity.ts'
 import type { Library } from './library.ts'

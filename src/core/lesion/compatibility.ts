@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts'
+import { InputError, quoted } from '../errors.ts'
 import { isUnscaled, type Grid } from '../volume/volume.ts'
 import type { ModelSummary } from './model.ts'
 import { isPlanar } from './region.ts'
@@ -16,8 +16,9 @@ export function matchChannels({ channels }: ModelSummary, given: readonly (strin
   }
   for (const [index, name] of given.entries()) {
     if (name === undefined) continue
-    if (!names.includes(name)) throw new InputError(`the model has no channel "${name}"; it takes ${names.join(', ')}`)
-    if (given.indexOf(name) !== index) throw new InputError(`the channel "${name}" was given twice`)
+    if (!names.includes(name))
+      throw new InputError(`the model has no channel ${quoted(name)}; it takes ${names.join(', ')}`)
+    if (given.indexOf(name) !== index) throw new InputError(`the channel ${quoted(name)} was given twice`)
   }
   const unnamed = [...given.keys()].filter((index) => given[index] === undefined)
   return names.map((name) => (given.includes(name) ? given.indexOf(name) : unnamed.shift()!))

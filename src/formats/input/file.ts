@@ -1,8 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
 import { basename, dirname, join, posix, win32 } from 'node:path'
-import { InputError } from '../../core/errors.ts'
+import { InputError, quoted } from '../../core/errors.ts'
 import { clamp } from '../../core/numbers.ts'
-import { quoted } from '../file-name.ts'
 import { checkBytes } from '../limits.ts'
 
 /** A file on a disk or in an archive. */

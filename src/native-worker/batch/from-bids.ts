@@ -1,7 +1,7 @@
 import { glob } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { inNaturalOrder } from '../../core/natural-order.ts'
-import { quoted } from '../../formats/file-name.ts'
+import { quoted } from '../../core/errors.ts'
 import type { SubjectFiles } from './subject.ts'
 
 interface BidsFile {

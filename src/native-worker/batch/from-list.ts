@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path'
-import { InputError } from '../../core/errors.ts'
+import { InputError, quoted } from '../../core/errors.ts'
 import { readRecords, readTableFile } from '../../formats/csv.ts'
-import { quoted } from '../../formats/file-name.ts'
 import type { ScanSource } from '../../formats/read.ts'
 import { CHANNEL_NAMES, type SubjectFiles } from './subject.ts'
 

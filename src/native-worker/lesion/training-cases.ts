@@ -1,4 +1,4 @@
-import { blame, InputError } from '../../core/errors.ts'
+import { blame, InputError, quoted } from '../../core/errors.ts'
 import { channelNameSchema } from '../../core/lesion/parameters.ts'
 import { surveyCase, type CaseSurvey, type ChannelFacts, type TrainingCase } from '../../core/lesion/plan.ts'
 import type { LoadCase } from '../../core/lesion/train.ts'
@@ -70,8 +70,8 @@ function channelNames(sources: readonly CaseSource[]): string[] {
   if (names.length === 0) throw new InputError(`${sources[0].name}: the case has no image`)
   for (const [index, name] of names.entries()) {
     const { error } = channelNameSchema.safeParse(name)
-    if (error) throw new InputError(`"${name}": ${error.issues[0].message}`)
-    if (names.indexOf(name) !== index) throw new InputError(`the channel "${name}" was given twice`)
+    if (error) throw new InputError(`${quoted(name)}: ${error.issues[0].message}`)
+    if (names.indexOf(name) !== index) throw new InputError(`the channel ${quoted(name)} was given twice`)
   }
   const odd = others.findIndex((own) => own.join() !== names.join())
   if (odd < 0) return names

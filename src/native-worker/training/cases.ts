@@ -1,9 +1,8 @@
 import { readdir } from 'node:fs/promises'
 import { basename, join, resolve } from 'node:path'
-import { blame, InputError } from '../../core/errors.ts'
+import { blame, InputError, quoted } from '../../core/errors.ts'
 import type { LabelMap } from '../../core/volume/labels.ts'
 import type { Mask } from '../../core/volume/volume.ts'
-import { quoted } from '../../formats/file-name.ts'
 import { readLabelMap, type ScanSource } from '../../formats/read.ts'
 import { placeLabels } from '../place-labels.ts'
 import { readChannels, type Channel, type StatedChannel } from '../segmentation/channels.ts'
@@ -45,7 +44,7 @@ export async function findCaseFiles(
   const find = (name: string): ScanSource | undefined => {
     const matches = entries.filter((entry) => stem(entry) === name.toLowerCase())
     if (matches.length > 1)
-      throw new InputError(`${folder}: more than one file is "${name}": ${matches.map(quoted).join(', ')}`)
+      throw new InputError(`${folder}: more than one file is ${quoted(name)}: ${matches.map(quoted).join(', ')}`)
     return matches.length === 0 ? undefined : { path: join(folder, matches[0]) }
   }
   const names = channelNames ?? entries.map(stem).filter((name) => !NOT_A_CHANNEL.test(name))

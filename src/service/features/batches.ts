@@ -7,7 +7,6 @@ import { z } from 'zod'
 import { InputError } from '../../core/errors.ts'
 import { PLANES } from '../../core/pictures/slice-picture.ts'
 import { structureTable } from '../../formats/cohort-table.ts'
-import { quoted } from '../../formats/file-name.ts'
 import { jsonFile } from '../../library/json-file.ts'
 import { MissingItemError } from '../../library/library.ts'
 import type { BatchSummary, default as summaryJob } from '../../native-worker/jobs/batch-summary.ts'
@@ -81,7 +80,7 @@ export default defineFeature(({ library, jobs }) => {
         return {
           id: subject.id,
           status: state.status,
-          doubts: state.doubts.map((doubt) => inAppTerms(subject.status === 'failed' ? withNamesMarked(doubt) : doubt)),
+          doubts: state.doubts.map(inAppTerms),
           figures: structureTable([subject]),
           key: keyOf(subject),
           planes: planes.map(({ name }) => name),
@@ -105,9 +104,4 @@ export default defineFeature(({ library, jobs }) => {
 /** A subject's name may be a patient's, and so stays out of addresses. */
 function keyOf({ id }: { id: string }): string {
   return hash('sha256', id).slice(0, 16)
-}
-
-/** A failure may cite a channel, which in a batch is named after its file. */
-function withNamesMarked(reason: string): string {
-  return reason.replaceAll(/“[^”]*”|"([^"]*)"/g, (marked, name) => (name ? quoted(name) : marked))
 }

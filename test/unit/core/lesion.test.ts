@@ -117,7 +117,7 @@ describe('a model of two channels', () => {
   test('takes channels by name, and refuses a scan of another kind with the cause', () => {
     expect(matchChannels(model, [undefined, 'flair'])).toEqual([1, 0])
     expect(() => matchChannels(model, ['flair'])).toThrow('takes 2 channels (flair, t1), but 1 was given')
-    expect(() => matchChannels(model, [undefined, 't2'])).toThrow('no channel "t2"')
+    expect(() => matchChannels(model, [undefined, 't2'])).toThrow('no channel “t2”')
     expect(() => matchChannels(model, ['t1', 't1'])).toThrow('given twice')
     expect(() => checkScan(model, LESION_GRID, ['CT'])).toThrow('not CT, but the scan is CT')
     expect(() => checkScan(model, { ...LESION_GRID, dimensions: [57, 49, 1] }, [])).toThrow('a 2D picture')

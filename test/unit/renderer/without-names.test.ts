@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { quoted } from '../../../src/formats/file-name.ts'
+import { quoted } from '../../../src/core/errors.ts'
 import { withoutNames } from '../../../src/renderer/shell/without-names.ts'
 
 test.each([
