@@ -11,5 +11,5 @@ export default defineConfig({
   workers: 1,
   reporter: 'list',
   use: { actionTimeout: 30_000 },
-  projects: [{ name: 'browser' }, { name: 'desktop' }],
+  projects: [{ name: 'browser', testIgnore: '**/window.spec.ts' }, { name: 'desktop' }],
 })

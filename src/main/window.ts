@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, dialog, Menu, session, type MenuItemConstructorOptions } from 'electron'
 import type { Service } from '../service/service.ts'
+import { closeOnceSaved } from './closing.ts'
 
 export const SCHEME = 'lamina'
 const PAGE = `${SCHEME}://app/`
@@ -46,16 +47,17 @@ export async function openWindow(): Promise<void> {
   const { webContents } = window
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   webContents.on('will-navigate', (event) => event.preventDefault())
-  // A page that asks to stay open would otherwise refuse to close with no word.
-  webContents.on('will-prevent-unload', (event) => {
-    const question = { message: 'Some work is not finished or not saved yet.', buttons: ['Stay', 'Close anyway'] }
-    if (dialog.showMessageBoxSync(window, { type: 'warning', cancelId: 0, ...question }) === 1) event.preventDefault()
-  })
-  webContents.on('render-process-gone', (_event, { reason }) => {
+  closeOnceSaved(window)
+  webContents.on('render-process-gone', async (_event, { reason }) => {
     if (reason === 'clean-exit') return
     const question = { message: 'The window has crashed. Saved work is safe.', buttons: ['Reopen', 'Quit'] }
-    if (dialog.showMessageBoxSync(window, { type: 'error', cancelId: 1, ...question }) === 0)
-      void webContents.loadURL(PAGE)
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'error',
+      title: 'Lamina',
+      cancelId: 1,
+      ...question,
+    })
+    if (response === 0) void webContents.loadURL(PAGE)
     else window.destroy()
   })
   window.maximize()

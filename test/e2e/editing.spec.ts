@@ -8,6 +8,7 @@ import {
   expectCount,
   labelRow,
   like,
+  makeSaving,
   openVolumes,
   shown,
   stage,
@@ -196,8 +197,7 @@ test('a failed save is shown at once, and the edits are saved when it works agai
   const { page, stroke, voxels, seriesId } = await open(app)
   await startBlank(page)
   await type(page, 'Brush diameter', 0.5)
-  app.allowError(/status of 500/)
-  await page.route('**/edits', (route) => route.fulfill({ status: 500, json: { message: 'The disk is full.' } }))
+  await makeSaving(page, 'fail')
   await stroke([10, 10], [19, 10])
   await expect(page.getByRole('alert').filter({ hasText: 'not saved' })).toContainText('The disk is full')
   await stroke([10, 12], [19, 12])
@@ -207,7 +207,7 @@ test('a failed save is shown at once, and the edits are saved when it works agai
   await expect(page.getByRole('application')).toHaveCount(0)
   await page.evaluate((id) => (location.hash = `series/${id}`), seriesId)
   await expect(labelRow(page, 'Label 1')).toContainText('0.040 ml')
-  await page.unroute('**/edits')
+  await makeSaving(page, 'work')
   await expect(page.getByText(/not saved/i)).toHaveCount(0)
   expect(await voxels()).toHaveLength(20)
 })

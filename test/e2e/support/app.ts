@@ -40,10 +40,13 @@ async function onDesktop(library) {
     env: { ...process.env, LAMINA_LIBRARY: library },
   })
   const page = await electron.firstWindow()
+  // The host answers a page that refuses to close. With no listener, Playwright would answer too, and fail.
+  page.context().on('dialog', () => {})
   await page.waitForURL('lamina://app/')
   await page.setViewportSize(VIEWPORT)
   return {
     page,
+    electron,
     home: 'lamina://app/',
     signalSolvers: (signal) =>
       electron.evaluate(({ app }, signal) => {
@@ -99,6 +102,11 @@ class App {
   /** A new page after every restart. */
   get page() {
     return this.#host.page
+  }
+
+  /** Undefined in a browser. */
+  get electron() {
+    return this.#host.electron
   }
 
   async start() {

@@ -91,3 +91,16 @@ export async function stored(app, seriesId, { label = 1, at = -1 } = {}) {
   const voxels = await app.api.bytes(`segmentations/${id}/voxels`)
   return Array.from(voxels).flatMap((value, offset) => (value === label ? [indexOfOffset(grid, offset)] : []))
 }
+
+/** Makes the saving of edits 'fail', 'lag' or 'work'. It is done in the page, as `page.route` misses the desktop's scheme. */
+export function makeSaving(page, how) {
+  return page.evaluate((how) => {
+    const realFetch = (globalThis.realFetch ??= fetch)
+    globalThis.fetch = async (url, init) => {
+      const saving = String(url).endsWith('/edits')
+      if (saving && how === 'fail') return Response.json({ message: 'The disk is full.' }, { status: 500 })
+      if (saving && how === 'lag') await new Promise((resolve) => setTimeout(resolve, 700))
+      return realFetch(url, init)
+    }
+  }, how)
+}
