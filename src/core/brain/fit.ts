@@ -13,20 +13,29 @@ const METHOD_FILES = import.meta.glob<BrainMethod>('./methods/*.method.ts', { ea
 /** Another contrast must fit this much better, since the detected one had the intensities on its side. */
 const LEAD = 0.1
 
+interface BrainFit {
+  brain: PreparedBrain
+  fit: TissueFit
+}
+
 /** Runs the chosen method. If the result is unlike a brain the contrast may have been mistaken, and the others are tried. */
-export function fitBrain(input: MethodInput): { brain: PreparedBrain; fit: TissueFit } {
+export function fitBrain(input: MethodInput): BrainFit {
   const { compute, brain, parameters } = input
   const fit = fitAndRate(input)
   if (parameters.contrast !== 'auto' || fit.likeness === undefined) return { brain, fit }
   if (merit(fit) >= LEAST_LIKENESS || !hasBrainShape(brain.mask)) return { brain, fit }
-  const [best] = (['t1', 't2', 'flair'] as const)
+  const [likelier, rarer] = (['t1', 't2', 'flair'] as const)
     .filter((contrast) => contrast !== brain.contrast)
     .map((contrast) => ({ ...brain, contrast }))
-    .map((other) => ({ other, merit: compute.scratch(() => merit(fitAndRate({ ...input, brain: other }))) }))
-    .sort((a, b) => b.merit - a.merit)
-  return best.merit > merit(fit) + LEAD
-    ? { brain: best.other, fit: fitAndRate({ ...input, brain: best.other }) }
-    : { brain, fit }
+  const fitAs = (other: PreparedBrain): BrainFit => ({ brain: other, fit: fitAndRate({ ...input, brain: other }) })
+  // A large scan leaves room for two fits and not three, so only the one that is tried last can be kept.
+  const rarerMerit = compute.scratch(() => merit(fitAs(rarer).fit))
+  const toBeat = merit(fit) + LEAD
+  const winner = compute.keepIf(
+    () => fitAs(likelier),
+    (tried) => merit(tried.fit) > toBeat && merit(tried.fit) >= rarerMerit,
+  )
+  return winner ?? (rarerMerit > toBeat ? fitAs(rarer) : { brain, fit })
 }
 
 /** Ventricles alone make for some likeness, even where grey and white matter are confused. */

@@ -141,6 +141,15 @@ export class Compute {
     }
   }
 
+  /** `scratch` that frees nothing if the result is `wanted`, and otherwise gives no result. */
+  keepIf<Result>(work: () => Result, wanted: (result: Result) => boolean): Result | undefined {
+    const top = this.#top
+    const result = work()
+    if (wanted(result)) return result
+    this.#top = top
+    return undefined
+  }
+
   /** `scratch` for work that awaits. Nothing else may allocate until it is done. */
   async scratchAsync<Result>(work: () => Promise<Result>): Promise<Result> {
     const top = this.#top

@@ -2,9 +2,11 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { placeChannel } from '../../../src/core/brain/channels.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
 import { extractBrain } from '../../../src/core/brain/extraction/extract.ts'
+import { fitBrain } from '../../../src/core/brain/fit.ts'
 import { BRAIN_METHODS } from '../../../src/core/brain/methods/list.ts'
 import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
 import { BRAIN_MAPS, brainParametersSchema } from '../../../src/core/brain/parameters.ts'
+import { prepareBrain } from '../../../src/core/brain/prepare.ts'
 import { segmentBrain } from '../../../src/core/brain/segment.ts'
 import { Compute } from '../../../src/core/compute/compute.ts'
 import { smooth } from '../../../src/core/filters/gaussian.ts'
@@ -69,6 +71,28 @@ describe('tissues', () => {
     const { labels, details } = segment([images[contrast]])
     expect(details.contrast).toBe(contrast)
     expect(lowestDice(labels.voxels, truth.voxels, TISSUES)).toBeGreaterThan(0.8)
+  })
+
+  test.each([
+    ['t1', 't2', 3],
+    ['t2', 't1', 3],
+    ['t2', 'flair', 4],
+  ])('a %s that was taken for a %s ends as if it had been named, after %i fits', (contrast, guess, count) => {
+    const fitFrom = (start, asked) =>
+      compute.scratch(() => {
+        let fits = 0
+        const { brain, fit } = fitBrain({
+          compute,
+          brain: prepareBrain(compute, [images[contrast]], brainMask, start),
+          model,
+          parameters: brainParametersSchema.parse({ method: 'em', contrast: asked }),
+          onIteration: ({ length }) => (fits += Number(length === 1)),
+        })
+        return { contrast: brain.contrast, labels: fit.labels().voxels.slice(), fits }
+      })
+    const mended = fitFrom(guess, 'auto')
+    expect([mended.contrast, mended.fits]).toEqual([contrast, count])
+    expect(lowestDice(mended.labels, fitFrom(contrast, contrast).labels, TISSUES)).toBe(1)
   })
 
   test('the order of storage changes no label', () => {
