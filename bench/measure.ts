@@ -70,6 +70,12 @@ export function timeLamina(...args: (string | number)[]): Measurement & { stdout
   return timeCommand(process.execPath, join(ROOT, 'bin/lamina.js'), ...args)
 }
 
+/** Runs a script of `peers/`, where the peers' Python is installed. */
+export function timePython(script: string, ...args: (string | number)[]): ReturnType<typeof timeCommand> | undefined {
+  const python = findPeer('python')
+  return python ? timeCommand(python, join(ROOT, 'bench/peers', script), ...args) : undefined
+}
+
 /** The fastest of several runs, which is the one least disturbed. */
 export function fastestOf<Result extends Measurement>(runs: number, measure: () => Result): Result {
   return Array.from({ length: runs }, measure).reduce((best, run) => (run.seconds < best.seconds ? run : best))

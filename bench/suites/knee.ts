@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Compute } from '../../src/core/compute/compute.ts'
 import { demoKnee } from '../../src/core/knee/demo.ts'
@@ -7,7 +6,7 @@ import { perAxis, type Vec3 } from '../../src/core/volume/vector.ts'
 import { spacingMm } from '../../src/core/volume/volume.ts'
 import { readKneeModel } from '../../src/native-worker/knee-model.ts'
 import { bothWays } from '../both-ways.ts'
-import { realData, saved, scratchFolder, timeLamina, type Row } from '../measure.ts'
+import { realData, saved, scratchFolder, type Row } from '../measure.ts'
 
 /** A clinical stack, a research scan, and ten times its voxels. A single slice of a knee is refused. */
 const SIZES: Vec3[] = [
@@ -15,7 +14,6 @@ const SIZES: Vec3[] = [
   [384, 384, 160],
   [828, 828, 344],
 ]
-const TRAINING_CASES = 10
 
 function segmenting(input: string, image: string): AsyncIterable<Row> {
   return bothWays(input, async function* ({ api, row }) {
@@ -45,10 +43,4 @@ export default async function* (): AsyncIterable<Row> {
     yield* segmenting(`demo knee, ${size.join(' x ')}`, path)
   }
   yield* segmenting('DESS DICOM, 512 x 512 x 80', realData('knee/dicom/pykneer_dess_echo1'))
-  const folder = realData('knee/labels_oai_zib_uq')
-  const cases = readdirSync(folder)
-    .slice(0, TRAINING_CASES)
-    .map((name) => join(folder, name))
-  const ours = timeLamina('train', 'knee', ...cases, '--out', join(scratchFolder(), 'knee.model'))
-  yield { task: 'Train knee', input: `${TRAINING_CASES} label maps, 384 x 384 x 160`, ours }
 }

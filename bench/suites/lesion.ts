@@ -7,7 +7,7 @@ import { diceOf } from '../../src/core/lesion/cross-validate.ts'
 import { STROKE_LABELS } from '../../src/core/lesion/parameters.ts'
 import { writeNifti } from '../../src/formats/nifti/write.ts'
 import { readLabelMap } from '../../src/formats/read.ts'
-import { findPeer, realData, scratchFolder, timeCommand, timeLamina, timeStep, type Row } from '../measure.ts'
+import { realData, scratchFolder, timeLamina, timePython, timeStep, type Row } from '../measure.ts'
 import { nextStrokes } from '../simulated-strokes.ts'
 
 const STROKE_ROUNDS = 4
@@ -27,10 +27,7 @@ async function trainAndApply([unseen, ...training]: string[]): Promise<Row> {
   const [found, truth] = await Promise.all(
     [out, unseen].map((folder) => readLabelMap({ path: join(folder, 'labels.nii.gz') })),
   )
-  const python = findPeer('python')
-  const peer = python
-    ? timeCommand(python, join(import.meta.dirname, '../peers/lesion_forest.py'), unseen, ...training)
-    : undefined
+  const peer = timePython('lesion_forest.py', unseen, ...training)
   return {
     task: 'Train and apply',
     input: `${training.length} + 1 gliomas, 2 channels, 1 mm`,
