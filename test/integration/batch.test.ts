@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -7,6 +7,7 @@ import { parse } from 'csv-parse/sync'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { lamina, LAMINA } from '../support/cli.ts'
 import { scratchFolder } from '../support/files.ts'
+import { gatesAt } from '../support/gates.ts'
 import { ballImage, ballMask, saved } from '../support/scans.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'lamina-test-'))
@@ -26,12 +27,13 @@ beforeAll(async () => {
 })
 afterAll(() => rmSync(root, { recursive: true }))
 
-/** Starts a batch, and resolves once its first subject is done. */
+/** Starts a batch, and resolves once it waits at its second subject. */
 async function underWay(out) {
+  const [gate] = gatesAt(join(cohort, 's2/t1.nii.gz'))
   const child = spawn(process.execPath, [LAMINA, ...batch(cohort, out)])
   const ended = once(child, 'exit')
-  await once(child.stderr, 'data')
-  return { child, ended }
+  await gate.reached()
+  return { child, ended, gate }
 }
 
 test('a bad subject does not stop the rest, doubtful ones come first, and names stay text', async () => {
@@ -60,12 +62,16 @@ test('a bad subject does not stop the rest, doubtful ones come first, and names 
 
 test('a killed run resumes, and other settings do not mix with its results', async () => {
   const out = scratchFolder()
-  const { child, ended } = await underWay(out)
+  const { child, ended, gate } = await underWay(out)
   child.kill('SIGKILL')
   await ended
+  await gate.killAndOpen()
   const finishedAt = () => statSync(join(out, 'subjects/s1/labels.nii.gz')).mtimeMs
   const before = finishedAt()
-  expect(lamina(...batch(cohort, out))).toMatchObject({ status: 0, stderr: expect.stringContaining('done earlier') })
+  expect(lamina(...batch(cohort, out))).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('1 of 4 subjects were done earlier'),
+  })
   expect([finishedAt(), statuses(out)]).toEqual([before, ALL_DONE])
   expect(lamina(...batch(cohort, out, '--modality', 'CT'))).toMatchObject({
     status: 1,
@@ -73,11 +79,10 @@ test('a killed run resumes, and other settings do not mix with its results', asy
   })
 })
 
-test('a solver that dies costs one subject, which the next run makes up', async (context) => {
-  context.skip(spawnSync('pgrep').error !== undefined, 'needs pgrep')
+test('a solver that dies costs one subject, which the next run makes up', async () => {
   const out = scratchFolder()
-  const { child, ended } = await underWay(out)
-  process.kill(Number.parseInt(String(spawnSync('pgrep', ['-P', String(child.pid)]).stdout)), 'SIGKILL')
+  const { ended, gate } = await underWay(out)
+  await gate.killAndOpen()
   expect(await ended).toEqual([1, null])
   expect(rowsIn(out).filter(({ status }) => status === 'done')).toHaveLength(3)
   expect(lamina(...batch(cohort, out)).stderr).toContain('3 of 4 subjects were done earlier')
@@ -85,6 +90,7 @@ test('a solver that dies costs one subject, which the next run makes up', async 
 })
 
 test('a subject that takes too long is given up', () => {
+  gatesAt(join(cohort, 's1/t1.nii.gz'), join(cohort, 's3/t1.nii.gz'))
   const { status, stderr } = lamina(...batch(cohort, scratchFolder(), '--timeout', 0.0001, '--shard', '1/2'))
   expect([status, stderr.match(/took more than/g).length]).toEqual([1, 2])
 })

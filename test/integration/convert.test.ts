@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, readdirSync, watch } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readScan } from '../../src/formats/read.ts'
 import { lamina, LAMINA } from '../support/cli.ts'
 import { imagesOf, writeImages } from '../support/dicom.ts'
 import { scratchFolder } from '../support/files.ts'
+import { gatesAt } from '../support/gates.ts'
 import { expectSameInWorld, numbered, written } from '../support/reading.ts'
 import { ballImage, saved } from '../support/scans.ts'
 import { UNEVEN_GRID } from '../support/volumes.ts'
@@ -32,13 +33,12 @@ test('convert writes what it can, names the rest, and overwrites only when force
 
 test('an interrupted conversion leaves nothing behind', { skip: process.platform === 'win32' }, async () => {
   const [input, out] = [scratchFolder(), scratchFolder()]
-  const first = await saved(join(input, '0.nii'), ballImage())
-  for (let number = 1; number < 500; number++) copyFileSync(first, join(input, `${number}.nii`))
-  const watcher = watch(out)
+  const scans = await Promise.all([1, 2, 3].map((number) => saved(join(input, `${number}.nii`), ballImage())))
+  const [gate] = gatesAt(scans[1])
   const child = spawn(process.execPath, [LAMINA, 'convert', input, '--out', out])
-  await once(watcher, 'change')
-  watcher.close()
+  await gate.reached(() => readdirSync(out).length > 0)
   child.kill('SIGINT')
+  gate.open()
   expect([await once(child, 'exit'), readdirSync(out)]).toEqual([[null, 'SIGINT'], []])
 })
 

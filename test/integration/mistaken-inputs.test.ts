@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { encode } from 'fast-png'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { syntheticHead } from '../../src/core/brain/demo/scan.ts'
 import { compose, scaling } from '../../src/core/volume/affine.ts'
 import { spacingMm } from '../../src/core/volume/volume.ts'
@@ -11,6 +11,7 @@ import { assumedAffine } from '../../src/formats/nifti/space.ts'
 import { LAMINA, lamina } from '../support/cli.ts'
 import { imagesOf, writeImages } from '../support/dicom.ts'
 import { scratchFolder } from '../support/files.ts'
+import { gatesAt } from '../support/gates.ts'
 import { written } from '../support/reading.ts'
 import { ballImage, ballMask, saved } from '../support/scans.ts'
 
@@ -30,11 +31,11 @@ test.for(['labels.nii.gz', 'mask.nii.gz', 'run.json'])("--force spares a %s of t
 
 test('an interrupted segmentation leaves nothing behind', async () => {
   const [image, out] = [await saved(fresh('t1.nii'), images.t1), fresh('out')]
+  const [gate] = gatesAt(image)
   const child = spawn(process.execPath, [LAMINA, 'segment', 'brain', image, '--out', out])
-  await vi.waitUntil(() => existsSync(out), { timeout: 20_000, interval: 5 })
+  await gate.reached()
   child.kill('SIGINT')
-  await once(child, 'exit')
-  expect(readdirSync(out)).toEqual([])
+  expect([await once(child, 'exit'), readdirSync(out)]).toEqual([[null, 'SIGINT'], []])
 })
 
 test.for(['--mask', '--channel'])('a %s with no orientation is not laid on an oriented image', async (option) => {

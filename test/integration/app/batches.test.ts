@@ -1,11 +1,11 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { signalSolvers } from '../../../scripts/served.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
 import { withoutNames } from '../../../src/renderer/shell/without-names.ts'
 import { writeCohort } from '../../support/cohort.ts'
 import { scratchFolder } from '../../support/files.ts'
+import { gatesAt } from '../../support/gates.ts'
 import { ballImage, saved } from '../../support/scans.ts'
 import { serve } from '../../support/service.ts'
 
@@ -13,20 +13,20 @@ test(
   'a batch outlasts a bad subject and two crashes, and resumes',
   { skip: process.platform === 'win32' },
   async () => {
-    const first = await serve()
     const [input, out] = [await writeCohort(scratchFolder(), 4), join(scratchFolder(), 'results')]
+    const [atFirst, atThird] = gatesAt(join(input, 's1/t1.nii.gz'), join(input, 's3/t1.nii.gz'))
+    const first = await serve()
     const { id, jobId } = await first.api.post('batches', { workflow: 'brain', input, out, parameters: {} })
-    const reached = (subjects) =>
-      first.api.until(jobId, ({ progress, status }) => status === 'failed' || progress.fraction > subjects / 5)
-    await reached(1)
-    signalSolvers(first, 'SIGKILL')
-    expect((await reached(3)).status).toBe('running')
+    await atFirst.killAndOpen()
+    await atThird.reached()
+    expect(await first.api.get('jobs')).toMatchObject([{ id: jobId, status: 'running' }])
     await first.stop('SIGKILL')
+    await atThird.killAndOpen()
 
     const { api } = await serve(first.library)
     const statuses = async () =>
       Object.fromEntries((await api.get(`batches/${id}/summary`)).subjects.map(({ id, status }) => [id, status]))
-    expect(await statuses()).toMatchObject({ broken: 'failed', s2: 'done', s4: 'waiting' })
+    expect(await statuses()).toEqual({ broken: 'failed', s1: 'failed', s2: 'done', s3: 'failed', s4: 'waiting' })
     const finishedAt = () => statSync(join(out, 'subjects/s2/labels.nii.gz')).mtimeMs
     const before = finishedAt()
     await api.run(`batches/${id}/resume`)
@@ -49,8 +49,10 @@ async function finished(api, cohort) {
 }
 
 test('a subject that takes too long is given up, and the batch goes on', async () => {
+  const input = await writeCohort(scratchFolder(), 2)
+  gatesAt(...['broken', 's1', 's2'].map((subject) => join(input, subject, 't1.nii.gz')))
   const { api } = await serve()
-  const { subjects } = await finished(api, { input: await writeCohort(scratchFolder(), 2), limitMinutes: 0.0001 })
+  const { subjects } = await finished(api, { input, limitMinutes: 0.0001 })
   expect(subjects).toMatchObject(Array(3).fill({ status: 'failed', doubts: ['It took more than 0.0001 minutes.'] }))
 })
 

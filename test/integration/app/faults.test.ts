@@ -7,8 +7,9 @@ import Database from 'better-sqlite3'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { soak } from '../../../scripts/soak/rounds.ts'
 import { scratchFolder } from '../../support/files.ts'
+import { gatesAt } from '../../support/gates.ts'
 import { ballImage, saved } from '../../support/scans.ts'
-import { addCase, contentOf, digestsOf, serve } from '../../support/service.ts'
+import { addCase, contentOf, digestsOf, filesWithin, serve } from '../../support/service.ts'
 
 function overwrite(path, offset, length) {
   writeFileSync(path, readFileSync(path).fill(0x5a, offset, offset + length))
@@ -165,17 +166,19 @@ describe('on a real small disk', () => {
   })
 
   test('when it vanishes during an import, what was read is whole and the rest is listed', async (context) => {
-    const disk = await privateDisk(context, 30_000)
-    for (let seed = 0; seed < 150; seed++) await saved(join(disk.outside, `scan${seed}.nii`), ballImage(seed))
-    const { api } = await serve(undefined, disk.wrapper)
+    const disk = await privateDisk(context, 3000)
+    for (let seed = 0; seed < 5; seed++) await saved(join(disk.outside, `scan${seed}.nii`), ballImage(seed))
+    const [gate] = gatesAt(join(disk.folder, 'scan2.nii'))
+    const { api, library } = await serve(undefined, disk.wrapper)
     const { jobId } = await api.post('imports', { paths: [disk.folder] })
-    await api.until(jobId, ({ progress }) => /^Reading (?!1 )\d+ of 150/.test(progress.stage))
+    // Every file is first opened to be listed.
+    await gate.reached(() => filesWithin(library).some((path) => path.endsWith('image.nii')))
     disk.run('umount', '--lazy', disk.folder)
+    gate.open()
     await api.until(jobId)
     const { seriesIds, skipped } = (await api.get(`jobs/${jobId}/result`)).result
-    expect(skipped.length).toBeGreaterThan(0)
+    expect([seriesIds.length, skipped.length]).toEqual([2, 3])
     expect(skipped[0].reason).toMatch(/no such file/)
-    expect(seriesIds.length + skipped.length).toBe(150)
     expect(await api.run('archives/check')).toEqual({ checked: seriesIds.length, problems: [] })
   })
 })
