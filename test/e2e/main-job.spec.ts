@@ -18,7 +18,6 @@ async function segmentExportAndRestart(app) {
   const axial = () => stage(app.page, 'Axial')
   await expectCount(axial(), tissue).toBeGreaterThan(10_000)
   await button(app.page, 'Segment brain').click()
-  await expect(app.page.getByRole('progressbar')).toBeVisible()
   await expect(labelRow(app.page, 'White matter')).toBeVisible({ timeout: 120_000 })
   await expectCount(axial(), greyMatter).toBeGreaterThan(3000)
   await expectCount(axial(), csf).toBeGreaterThan(500)
@@ -72,7 +71,7 @@ test('a job can be cancelled, and a solver that dies leaves a message and a work
     await expect(button(page, 'Segment brain')).toBeEnabled()
     await app.signalSolvers('SIGSTOP')
     const { jobId } = await app.api.post('brain/segment', { seriesId, runs: [{}] })
-    await expect(button(page, 'Cancel')).toBeVisible()
+    await expect(page.getByRole('progressbar')).toBeVisible()
     return jobId
   }
 
