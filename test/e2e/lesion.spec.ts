@@ -104,6 +104,7 @@ test('a model is trained on library cases, moved, applied, and thresholded again
   await expect(page.getByText('Model exported')).toBeVisible()
   await (await action('Delete this model')).click()
   await expect(button(page, 'Find lesions')).toBeHidden()
+  await button(page, 'Erase now').click()
   await app.pick(await action('Import a model…'), join(stick, readdirSync(stick)[0]))
 
   await button(page, 'Find lesions').click()

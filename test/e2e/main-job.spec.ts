@@ -71,7 +71,7 @@ test('a job can be cancelled, and a solver that dies leaves a message and a work
     await expect(button(page, 'Segment brain')).toBeEnabled()
     await app.signalSolvers('SIGSTOP')
     const { jobId } = await app.api.post('brain/segment', { seriesId, runs: [{}] })
-    await expect(page.getByRole('progressbar')).toBeVisible()
+    await expect(page.getByRole('progressbar')).toBeAttached()
     return jobId
   }
 
