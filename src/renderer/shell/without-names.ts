@@ -1,4 +1,4 @@
-/** As `quoted` in formats/file-name.ts marks it. */
+/** As `quoted` in core/errors.ts marks it. */
 const NAME = /“[^”]*”/g
 /** A path may hold spaces, so it is taken to run to the ": " that leads to a reason, or to the end of the line. */
 const PATH = /(?<![^\s'"(])(?:\/(?=\S)|[a-z]:[\\/]|\\\\).*?(?=: |$)/gim
