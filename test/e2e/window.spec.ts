@@ -3,9 +3,9 @@ import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { promisify } from 'node:util'
-import { ballImage } from '../support/scans.ts'
+import { ballImage, ballMask } from '../support/scans.ts'
 import { expect, test } from './support/app.ts'
-import { button, makeSaving, openVolumes, stage, startBlank, stored } from './support/workspace.ts'
+import { button, labelRow, makeSaving, openVolumes, stage, startBlank, stored } from './support/workspace.ts'
 
 const closeWindow = (app) => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
 
@@ -35,6 +35,27 @@ test('closing waits for an edit that is being saved, and asks nothing', async ({
   await Promise.all([app.electron.waitForEvent('close'), closeWindow(app)])
   await app.start()
   expect(await stored(app, seriesId)).not.toEqual([])
+})
+
+for (const [field, key] of Object.entries({ 'Notes on the series': 'notes', 'Series name': 'name' })) {
+  test(`closing keeps the ${key} being typed`, async ({ app }) => {
+    await openVolumes(app, { image: ballImage() })
+    await button(app.page, 'Library').click()
+    await app.page.getByRole('textbox', { name: field }).fill('Left side')
+    await Promise.all([app.electron.waitForEvent('close'), closeWindow(app)])
+    await app.start()
+    expect(await app.api.get('series')).toMatchObject([{ [key]: 'Left side' }])
+  })
+}
+
+test("closing keeps a label's name that is being typed", async ({ app }) => {
+  const seriesId = await openVolumes(app, { image: ballImage(), labels: ballMask() })
+  await expect(labelRow(app.page, 'Label 1')).toContainText('ml')
+  await labelRow(app.page, 'Label 1').getByText('Label 1').dblclick()
+  await app.page.keyboard.type('Graft')
+  await Promise.all([app.electron.waitForEvent('close'), closeWindow(app)])
+  await app.start()
+  expect((await app.api.get(`segmentations/of-series/${seriesId}`)).at(-1).labels[0].name).toBe('Graft')
 })
 
 test('closing asks about edits that cannot be saved', async ({ app }) => {

@@ -45,9 +45,18 @@ export function refreshLibrary(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ['library'] })
 }
 
+let changesUnderWay = 0
+
+export const isChanging = (): boolean => changesUnderWay > 0
+
 /** Resolves to the answer once the records on screen show the change. */
 export async function changing<Result>(change: Promise<Result>): Promise<Result> {
-  const result = await change
-  await refreshLibrary()
-  return result
+  changesUnderWay++
+  try {
+    const result = await change
+    await refreshLibrary()
+    return result
+  } finally {
+    changesUnderWay--
+  }
 }
