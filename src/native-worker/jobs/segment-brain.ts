@@ -61,6 +61,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
       ? undefined
       : await blame(source.path, () => compute.scratch(() => extractBrain(compute, image)))
   const { mask } = (given ?? extracted)!
+  if (!given) warnings.push(...extracted!.warnings)
   lap('extract')
 
   const channels = [image]

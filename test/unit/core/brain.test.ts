@@ -11,10 +11,10 @@ import { segmentBrain } from '../../../src/core/brain/segment.ts'
 import { Compute } from '../../../src/core/compute/compute.ts'
 import { smooth } from '../../../src/core/filters/gaussian.ts'
 import { compose, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
-import { boundingBox, crop } from '../../../src/core/volume/box.ts'
+import { boundingBox, crop, growBox } from '../../../src/core/volume/box.ts'
 import { maskAbove } from '../../../src/core/volume/labels.ts'
 import { regrid, resampleLinear, resampleNearest } from '../../../src/core/volume/resample.ts'
-import { norm } from '../../../src/core/volume/vector.ts'
+import { distance, norm } from '../../../src/core/volume/vector.ts'
 import { indexOfOffset, voxelVolumeMl, withVoxels } from '../../../src/core/volume/volume.ts'
 import { readModelFile } from '../../../src/formats/model-file.ts'
 import { readScan } from '../../../src/formats/read.ts'
@@ -170,8 +170,9 @@ describe('tissues', () => {
 
 describe('a whole head', () => {
   test.each(['t1', 't2', 'flair'])('the brain is found on %s', (contrast) => {
-    const { mask, head } = extract(images[contrast])
+    const { mask, head, warnings } = extract(images[contrast])
     expect(head).toBeDefined()
+    expect(warnings).toEqual([])
     expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.9)
   })
 
@@ -190,6 +191,38 @@ describe('a whole head', () => {
     const box = boundingBox(image)
     const found = extract(smooth(compute, crop(image, box), 1.3)).mask
     expect(dice(found.voxels, maskAbove(crop(mask, box), 0).voxels, 1)).toBeGreaterThan(0.95)
+  })
+
+  const pointOf = (at) => transformPoint(truth.voxelToLps, indexOfOffset(truth, at))
+
+  test('a flat, blurred, closely cut head over a neck coil does not leak', () => {
+    const shaded = changed(images.t1, (value, at) => value ** 0.6 * Math.exp(-pointOf(at)[2] / 80))
+    const box = growBox(boundingBox(brainMask), truth, 8)
+    const found = extract(smooth(compute, crop(shaded, box), 1.5)).mask
+    expect(dice(found.voxels, crop(brainMask, box).voxels, 1)).toBeGreaterThan(0.9)
+  })
+
+  test.each(['t1', 't2', 'flair'])('an orbit that a thick nerve joins to the brain is left out on %s', (contrast) => {
+    const fromOrbitMm = (at) => distance(pointOf(at), [22, -50, -64])
+    const inNerve = ([x, y, z]) => Math.hypot(x - 22, y + 50) < 7 && z > -64 && z < -10
+    const joined = changed(images[contrast], (value, at) =>
+      fromOrbitMm(at) < 16 || inNerve(pointOf(at)) ? 520 : fromOrbitMm(at) < 21 ? 50 : value,
+    )
+    const { voxels } = extract(joined).mask
+    expect(voxels.some((inside, at) => inside && fromOrbitMm(at) < 12)).toBe(false)
+    expect(dice(voxels, brainMask.voxels, 1)).toBeGreaterThan(0.9)
+  })
+
+  test('a head that lies on its face is found, if the file does not say how it lies', () => {
+    const voxelToLps = compose(rotation([Math.PI / 2, 0, 0]), truth.voxelToLps)
+    const { mask, warnings } = extract({ ...images.t1, voxelToLps, orientationUnknown: true })
+    expect(warnings).toEqual([])
+    expect(dice(mask.voxels, extract(images.t1).mask.voxels, 1)).toBeGreaterThan(0.98)
+  })
+
+  test('a skull that is partly as bright as the brain brings a warning', () => {
+    const bridged = changed(images.t1, (value, at) => (pointOf(at)[0] > 40 && truth.voxels[at] < 2 ? 500 : value))
+    expect(extract(bridged).warnings.join()).toMatch(/mask may be wrong/)
   })
 
   test('it gets a class for the scalp', () => {

@@ -4,26 +4,29 @@ import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { dilate, erode } from '../../filters/morphology.ts'
 import { interpolateMask } from '../../filters/interpolate.ts'
-import { boundingBox, crop, growBox } from '../../volume/box.ts'
+import { boundingBox, crop } from '../../volume/box.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
-import { withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
+import { add, AXES, perAxis, subtract } from '../../volume/vector.ts'
+import { spacingMm, withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
 import { sampleOffsets } from '../samples.ts'
 import { detectContrast, layersOf } from '../start.ts'
 import { findSurface } from '../surface.ts'
-import { findCranium } from './cranium.ts'
+import { boundByOutline, boundByRadius, isThin, type Bounds } from './bounds.ts'
+import { findCranium, type Cranium } from './cranium.ts'
 import { findHead, type Head } from './head.ts'
 import { localMean } from './local-mean.ts'
 
 export interface Extraction {
   mask: Mask
   /** Absent if the scan was already stripped. */
-  head?: Head
+  head?: Pick<Head, 'mask'>
+  warnings: string[]
 }
 
 /** Tissue is brighter than this far from the skull's intensity to the brain's local mean. */
 const TISSUE_THRESHOLD = 0.5
 const MOST_DARKNESS = 0.55
-/** Against the median of the brain's core: bright CSF must not raise that mean. */
+/** Against the median of the brain: bright CSF must not raise that mean. */
 const BRIGHTEST = 1.15
 /** Takes off dura, sinuses and nerves. */
 const OPENING_MM = 3
@@ -31,35 +34,56 @@ const OPENING_MM = 3
 const CLOSING_MM = 8
 const CSF_RIM_MM = 1.6
 const BONE_RIM_MM = 0.8
+/** Of the cranium's surface. Nerves, vessels and the stem usually cross under 2% of it. */
+const MOST_CUT_SHARE = 0.07
 
+const NO_SKULL =
+  'In places no dark layer of bone parts the brain from its surroundings, so that the brain mask may be wrong. Review it, or give a mask.'
 const NO_BRAIN = 'no brain was found: the scan does not seem to show a head'
 
 /** Finds the brain and the CSF around it in a head, or recognises that the scan shows nothing else. */
 export function extractBrain(compute: Compute, scan: Volume): Extraction {
   const head = findHead(compute, scan)
-  const { cranium, level } = findCranium(compute, head)
-  const box = boundingBox(cranium)
-  if (!box || !(level > 0)) throw new InputError(NO_BRAIN)
-  const stripped = hasNoSkull(head, cranium, level) && foreground(scan)
-  if (stripped) return { mask: stripped }
+  const within = (bounds: Bounds): Cranium => findCranium(compute, bounds, head.depthMm)
+  const [thin, upright] = [AXES.some((axis) => isThin(scan, axis)), !scan.orientationUnknown]
+  let cranium = within(thin ? boundByRadius(head) : boundByOutline(compute, head, upright))
+  const stripped = hasNoSkull(head, cranium) && foreground(scan)
+  if (stripped) return { mask: stripped, warnings: [] }
 
-  const around = growBox(box, cranium, CLOSING_MM + 2)
-  const image = crop(head.image, around)
-  const tissue = brightTissue(compute, image, crop(cranium, around), level)
+  const warnings = cranium.cutShare > MOST_CUT_SHARE ? [NO_SKULL] : []
+  if (warnings.length > 0 && !thin && upright) {
+    // The head may not lie as its file says.
+    const turned = within(boundByOutline(compute, head, false))
+    if (turned.cutShare < cranium.cutShare / 2) cranium = turned
+  }
+  return { mask: onFinerGrid(compute, brainIn(compute, cranium), scan), head: { mask: head.mask }, warnings }
+}
+
+/** The tissue in the cranium without dura and nerves, and the CSF around it. */
+function brainIn(compute: Compute, cranium: Cranium): Mask {
+  const box = boundingBox(cranium.mask)
+  if (!box || !(cranium.level > 0)) throw new InputError(NO_BRAIN)
+  // The box may reach beyond the scan, or the closing would join the brain to a face that is near.
+  const margin = perAxis((axis) =>
+    isThin(cranium.mask, axis) ? 0 : Math.ceil((CLOSING_MM + 2) / spacingMm(cranium.mask)[axis]),
+  )
+  const around = { start: subtract(box.start, margin), end: add(box.end, margin) }
+  const image = crop(cranium.image, around)
+  const sure = crop(cranium.sure, around).voxels
+  const tissue = brightTissue(compute, image, crop(cranium.mask, around), cranium.level)
   const core = largestComponent(erode(compute, tissue, OPENING_MM))
   const brain = dilate(compute, core, OPENING_MM + 1.5)
-  for (let at = 0; at < brain.voxels.length; at++) brain.voxels[at] &= tissue.voxels[at]
+  for (let at = 0; at < sure.length; at++) brain.voxels[at] = (brain.voxels[at] & tissue.voxels[at]) | sure[at]
   if (!boundingBox(brain)) throw new InputError(NO_BRAIN)
   // Bright CSF is in the mask already, and what lies beyond it is bone that would pass for white matter.
   const brightCsf = compute.scratch(
     () => detectContrast(image, layersOf(image, sampleOffsets(brain, []), findSurface(compute, brain))) === 't2',
   )
-  const closed = erode(
+  return erode(
     compute,
     fillHoles(dilate(compute, brain, CLOSING_MM)),
     CLOSING_MM + (brightCsf ? BONE_RIM_MM : -CSF_RIM_MM),
   )
-  return { mask: onFinerGrid(compute, closed, scan), head }
 }
 
 /** A coarse mask on another grid, without its steps. */
@@ -86,12 +110,12 @@ function brightTissue(compute: Compute, image: Volume<Float32Array>, cranium: Ma
 }
 
 /** In a stripped scan the cranium takes in all but the outermost layer, or else nothing under that is as dark as bone. */
-function hasNoSkull({ depthMm, image }: Head, cranium: Mask, level: number): boolean {
+function hasNoSkull({ depthMm }: Head, { mask, image, level }: Cranium): boolean {
   let [deep, inside, dark] = [0, 0, 0]
   for (let at = 0; at < depthMm.length; at++) {
     if (depthMm[at] < 7) continue
     deep++
-    if (cranium.voxels[at]) inside++
+    if (mask.voxels[at]) inside++
     else if (image.voxels[at] < 0.5 * level) dark++
   }
   // Bone is 3 to 15% of a head by this measure, and the dark gaps of a stripped scan are under 1%.

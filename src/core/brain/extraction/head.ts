@@ -7,15 +7,14 @@ import { reindex } from '../../filters/reindex.ts'
 import { resize } from '../../filters/resize.ts'
 import { clip } from '../../kernels/arrays.wasm.ts'
 import { transformPoint } from '../../volume/affine.ts'
-import { crop, type Box } from '../../volume/box.ts'
 import { maskAbove } from '../../volume/labels.ts'
 import { canonicalGrid } from '../../volume/orientation.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
-import { add, perAxis, scale, type Vec3 } from '../../volume/vector.ts'
+import { add, scale, type Vec3 } from '../../volume/vector.ts'
 import { indexOfOffset, spacingMm, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
 import { BOX_REACH, coarsen } from '../surface.ts'
 
-/** A head on a coarse grid in canonical order, with an empty voxel all round. */
+/** A head on a coarse grid in canonical order. */
 export interface Head {
   /** Air is 0. */
   image: Volume<Float32Array>
@@ -51,14 +50,7 @@ export function findHead(compute: Compute, scan: Volume): Head {
   )
   const mask = largestComponent(solid)
   const depthMm = distanceMm(compute, mask, { to: 'outside' })
-  const border = perAxis((axis) => Number(coarse.dimensions[axis] > 1))
-  const box: Box = { start: scale(border, -1), end: add(coarse.dimensions, border) }
-  return {
-    image: crop(coarse, box),
-    mask: crop(mask, box),
-    depthMm: crop(depthMm, box).voxels,
-    centreLps: craniumCentre(mask, scan.orientationUnknown),
-  }
+  return { image: coarse, mask, depthMm: depthMm.voxels, centreLps: craniumCentre(mask, scan.orientationUnknown) }
 }
 
 /** A head is open at the neck, and wherever else the scan ends, so holes are filled in axial slices. */
