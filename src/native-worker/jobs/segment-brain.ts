@@ -1,5 +1,5 @@
 import { placeChannel } from '../../core/brain/channels.ts'
-import { extractBrain } from '../../core/brain/extraction/extract.ts'
+import { checkExtraction, extractBrain } from '../../core/brain/extraction/extract.ts'
 import { METHODS } from '../../core/brain/methods/list.ts'
 import { BRAIN_MODEL_FORMAT } from '../../core/brain/model.ts'
 import {
@@ -61,7 +61,7 @@ export default defineJob('segment-brain', async (request: SegmentBrainRequest, {
       ? undefined
       : await blame(source.path, () => compute.scratch(() => extractBrain(compute, image)))
   const { mask } = (given ?? extracted)!
-  if (!given) warnings.push(...extracted!.warnings)
+  if (!given) warnings.push(...(await blame(source.path, () => checkExtraction(extracted!))))
   lap('extract')
 
   const channels = [image]

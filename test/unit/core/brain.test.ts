@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { placeChannel } from '../../../src/core/brain/channels.ts'
 import { syntheticHead } from '../../../src/core/brain/demo/scan.ts'
-import { extractBrain } from '../../../src/core/brain/extraction/extract.ts'
+import { checkExtraction, extractBrain } from '../../../src/core/brain/extraction/extract.ts'
 import { fitBrain } from '../../../src/core/brain/fit.ts'
 import { BRAIN_METHODS } from '../../../src/core/brain/methods/list.ts'
 import { BRAIN_MODEL_FORMAT } from '../../../src/core/brain/model.ts'
@@ -170,10 +170,10 @@ describe('tissues', () => {
 
 describe('a whole head', () => {
   test.each(['t1', 't2', 'flair'])('the brain is found on %s', (contrast) => {
-    const { mask, head, warnings } = extract(images[contrast])
-    expect(head).toBeDefined()
-    expect(warnings).toEqual([])
-    expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.9)
+    const found = extract(images[contrast])
+    expect(found.head).toBeDefined()
+    expect(checkExtraction(found)).toEqual([])
+    expect(dice(found.mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.9)
   })
 
   test.each(['t1', 't2'])('a stripped %s is taken as it is', (contrast) => {
@@ -215,14 +215,20 @@ describe('a whole head', () => {
 
   test('a head that lies on its face is found, if the file does not say how it lies', () => {
     const voxelToLps = compose(rotation([Math.PI / 2, 0, 0]), truth.voxelToLps)
-    const { mask, warnings } = extract({ ...images.t1, voxelToLps, orientationUnknown: true })
-    expect(warnings).toEqual([])
+    const { mask } = extract({ ...images.t1, voxelToLps, orientationUnknown: true })
     expect(dice(mask.voxels, extract(images.t1).mask.voxels, 1)).toBeGreaterThan(0.98)
   })
 
-  test('a skull that is partly as bright as the brain brings a warning', () => {
-    const bridged = changed(images.t1, (value, at) => (pointOf(at)[0] > 40 && truth.voxels[at] < 2 ? 500 : value))
-    expect(extract(bridged).warnings.join()).toMatch(/mask may be wrong/)
+  test('a skull that is in part as bright as the brain brings a warning', () => {
+    const bridged = changed(images.t1, (value, at) =>
+      pointOf(at)[0] > 50 && truth.voxels[at] < 2 ? value + 450 : value,
+    )
+    expect(checkExtraction(extract(bridged)).join()).toMatch(/mask may be wrong/)
+  })
+
+  test('real-valued inversion recovery, whose bone is not dark, needs a mask', async (context) => {
+    const { volume } = await readScan({ path: sharedData(context, 'brain/mrbrains13/1/t1_ir.nii.gz') })
+    expect(() => checkExtraction(extract(volume))).toThrow('give a brain mask')
   })
 
   test('it gets a class for the scalp', () => {

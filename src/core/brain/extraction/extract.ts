@@ -20,7 +20,7 @@ export interface Extraction {
   mask: Mask
   /** Absent if the scan was already stripped. */
   head?: Pick<Head, 'mask'>
-  warnings: string[]
+  cutShare: Cranium['cutShare']
 }
 
 /** Tissue is brighter than this far from the skull's intensity to the brain's local mean. */
@@ -35,10 +35,8 @@ const CLOSING_MM = 8
 const CSF_RIM_MM = 1.6
 const BONE_RIM_MM = 0.8
 /** Of the cranium's surface. Nerves, vessels and the stem usually cross under 2% of it. */
-const MOST_CUT_SHARE = 0.07
+const [DOUBTFUL_CUT_SHARE, HOPELESS_CUT_SHARE] = [0.07, 0.15]
 
-const NO_SKULL =
-  'In places no dark layer of bone parts the brain from its surroundings, so that the brain mask may be wrong. Review it, or give a mask.'
 const NO_BRAIN = 'no brain was found: the scan does not seem to show a head'
 
 /** Finds the brain and the CSF around it in a head, or recognises that the scan shows nothing else. */
@@ -48,15 +46,31 @@ export function extractBrain(compute: Compute, scan: Volume): Extraction {
   const [thin, upright] = [AXES.some((axis) => isThin(scan, axis)), !scan.orientationUnknown]
   let cranium = within(thin ? boundByRadius(head) : boundByOutline(compute, head, upright))
   const stripped = hasNoSkull(head, cranium) && foreground(scan)
-  if (stripped) return { mask: stripped, warnings: [] }
+  if (stripped) return { mask: stripped, cutShare: 0 }
 
-  const warnings = cranium.cutShare > MOST_CUT_SHARE ? [NO_SKULL] : []
-  if (warnings.length > 0 && !thin && upright) {
+  if (cranium.cutShare > DOUBTFUL_CUT_SHARE && !thin && upright) {
     // The head may not lie as its file says.
     const turned = within(boundByOutline(compute, head, false))
     if (turned.cutShare < cranium.cutShare / 2) cranium = turned
   }
-  return { mask: onFinerGrid(compute, brainIn(compute, cranium), scan), head: { mask: head.mask }, warnings }
+  return {
+    mask: onFinerGrid(compute, brainIn(compute, cranium), scan),
+    head: { mask: head.mask },
+    cutShare: cranium.cutShare,
+  }
+}
+
+/** Throws if the mask cannot be trusted, and returns what makes it doubtful. */
+export function checkExtraction({ cutShare }: Extraction): string[] {
+  if (cutShare > HOPELESS_CUT_SHARE)
+    throw new InputError(
+      'the scan does not seem to show a head with dark bone around its brain. If it is a head, give a brain mask',
+    )
+  return cutShare > DOUBTFUL_CUT_SHARE
+    ? [
+        'In places no dark layer of bone parts the brain from its surroundings, so that the brain mask may be wrong. Review it, or give a mask.',
+      ]
+    : []
 }
 
 /** The tissue in the cranium without dura and nerves, and the CSF around it. */
