@@ -182,6 +182,23 @@ describe('a whole head', () => {
     expect(dice(mask.voxels, brainMask.voxels, 1)).toBeGreaterThan(0.999)
   })
 
+  test('a slab between empty slices is not taken for a small head', () => {
+    const slab = (volume) => changed(volume, (value, at) => (Math.abs(pointOf(at)[2] - 10) < 32 ? value : 0))
+    expect(dice(extract(slab(images.t1)).mask.voxels, slab(brainMask).voxels, 1)).toBeGreaterThan(0.88)
+  })
+
+  test("a head of an infant's size is found", async (context) => {
+    const read = async (name) => (await readScan({ path: sharedData(context, `brain/ibsr18/IBSR_02/${name}`) })).volume
+    const [image, mask] = [await read('t1.nii.gz'), await read('mask.nii.gz')]
+    const found = extract({ ...image, voxelToLps: compose(scaling([0.6, 0.6, 0.6]), image.voxelToLps) })
+    expect(dice(found.mask.voxels, maskAbove(mask, 0).voxels, 1)).toBeGreaterThan(0.95)
+  })
+
+  test("a stripped brain of a template's size is taken as it is", async (context) => {
+    const { volume } = await readScan({ path: sharedData(context, 'lesion/ms_mslesseg/P14/t1.nii.gz') })
+    expect(extract(volume).head).toBeUndefined()
+  })
+
   test('a blurred head that is cut close to the brain does not leak into the neck', async (context) => {
     const [image, mask] = await Promise.all(
       ['t1', 'mask'].map(

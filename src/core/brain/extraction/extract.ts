@@ -13,7 +13,7 @@ import { detectContrast, layersOf } from '../start.ts'
 import { findSurface } from '../surface.ts'
 import { boundByOutline, boundByRadius, isThin, type Bounds } from './bounds.ts'
 import { findCranium, type Cranium } from './cranium.ts'
-import { findHead, type Head } from './head.ts'
+import { findHead, NO_BRAIN, type Head } from './head.ts'
 import { localMean } from './local-mean.ts'
 
 export interface Extraction {
@@ -37,15 +37,16 @@ const BONE_RIM_MM = 0.8
 /** Of the cranium's surface. Nerves, vessels and the stem usually cross under 2% of it. */
 const [DOUBTFUL_CUT_SHARE, HOPELESS_CUT_SHARE] = [0.07, 0.15]
 
-const NO_BRAIN = 'no brain was found: the scan does not seem to show a head'
-
 /** Finds the brain and the CSF around it in a head, or recognises that the scan shows nothing else. */
 export function extractBrain(compute: Compute, scan: Volume): Extraction {
   const head = findHead(compute, scan)
   const within = (bounds: Bounds): Cranium => findCranium(compute, bounds, head.depthMm)
   const [thin, upright] = [AXES.some((axis) => isThin(scan, axis)), !scan.orientationUnknown]
   let cranium = within(thin ? boundByRadius(head) : boundByOutline(compute, head, upright))
-  const stripped = hasNoSkull(head, cranium) && foreground(scan)
+  // With no bone to stop at, an outline may settle within the brain. A flood from the middle does not.
+  const floodsAll = (): boolean => !thin && hasNoSkull(head, within(boundByRadius(head)))
+  const stripped =
+    (hasNoSkull(head, cranium) || (cranium.cutShare > DOUBTFUL_CUT_SHARE && floodsAll())) && foreground(scan)
   if (stripped) return { mask: stripped, cutShare: 0 }
 
   if (cranium.cutShare > DOUBTFUL_CUT_SHARE && !thin && upright) {

@@ -7,6 +7,7 @@ import { reindex } from '../../filters/reindex.ts'
 import { resize } from '../../filters/resize.ts'
 import { clip } from '../../kernels/arrays.wasm.ts'
 import { transformPoint } from '../../volume/affine.ts'
+import { boundingBox } from '../../volume/box.ts'
 import { maskAbove } from '../../volume/labels.ts'
 import { canonicalGrid } from '../../volume/orientation.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
@@ -23,6 +24,8 @@ export interface Head {
   depthMm: Float32Array
   /** A point in the middle of the cerebrum. */
   centreLps: Vec3
+  /** The longest side of the box around it. */
+  lengthMm: number
 }
 
 const STEP_MM = 1.5
@@ -32,6 +35,8 @@ const SKIN_THRESHOLD = 0.12
 const CLOSING_MM = 6
 /** The part of the head, from the crown down, whose centre lies in the cerebrum. */
 const CRANIUM_HEIGHT_MM = 110
+
+export const NO_BRAIN = 'no brain was found: the scan does not seem to show a head'
 
 export function findHead(compute: Compute, scan: Volume): Head {
   const sorted = sortedSample(scan.voxels)
@@ -49,8 +54,17 @@ export function findHead(compute: Compute, scan: Volume): Head {
     erode(compute, dilate(compute, maskAbove(coarse, SKIN_THRESHOLD * (bright - air)), CLOSING_MM), CLOSING_MM),
   )
   const mask = largestComponent(solid)
+  const box = boundingBox(mask)
+  if (!box) throw new InputError(NO_BRAIN)
   const depthMm = distanceMm(compute, mask, { to: 'outside' })
-  return { image: coarse, mask, depthMm: depthMm.voxels, centreLps: craniumCentre(mask, scan.orientationUnknown) }
+  const lengthMm = Math.max(...spacingMm(mask).map((mm, axis) => mm * (box.end[axis] - box.start[axis])))
+  return {
+    image: coarse,
+    mask,
+    depthMm: depthMm.voxels,
+    centreLps: craniumCentre(mask, scan.orientationUnknown),
+    lengthMm,
+  }
 }
 
 /** A head is open at the neck, and wherever else the scan ends, so holes are filled in axial slices. */

@@ -34,10 +34,10 @@ const BENDINGS = [
  */
 export function findOutline(
   compute: Compute,
-  { image, centreLps }: Head,
+  { image, centreLps, lengthMm }: Head,
   upright: boolean,
 ): { placed: Surface; bent: Surface } {
-  const shape = usualShape(compute)
+  const shape = usualShape(compute, lengthMm)
   const landmarks = landmarksOf(compute, shape, [...shape.shaftEnd.keys()])
   const improve = ({ fit, merit }: Placing, reachesMm: number[]): Placing =>
     compute.scratch(() => {

@@ -4,7 +4,7 @@ import { centresLps, transformPoints } from '../../shape/points.ts'
 import type { ShapeModel } from '../../shape/shape-model.ts'
 import { diffuse } from '../../shape/surface.ts'
 import { compose, scaling } from '../../volume/affine.ts'
-import type { Vec3 } from '../../volume/vector.ts'
+import { scale, type Vec3 } from '../../volume/vector.ts'
 import { voxelCount, withVoxels, type Grid } from '../../volume/volume.ts'
 
 /**
@@ -23,11 +23,13 @@ const ELLIPSOIDS = [
 /** BrainWeb has the size of the MNI template, which is larger than most brains, above all in height. */
 const USUAL_SIZE: Vec3 = [0.93, 0.95, 0.85]
 const GRID: Grid = { dimensions: [24, 28, 24], voxelToLps: scaling([7, 7, 7], [-80.5, -96, -84]) }
+/** The length of a small adult head. Unlike its depth or volume, a slab of it has that too. */
+const ADULT_LENGTH_MM = 165
 /** Takes out the steps of the grid. */
 const SMOOTHING_STEPS = 3
 
-/** The outline of a usual brain, with cerebellum and stem but no sulci. */
-export function usualShape(compute: Compute): ShapeModel {
+/** The outline of a usual brain, with cerebellum and stem but no sulci. It shrinks with a child's head. */
+export function usualShape(compute: Compute, headLengthMm: number): ShapeModel {
   const voxels = new Uint8Array(voxelCount(GRID))
   const centres = centresLps(GRID, [...voxels.keys()])
   for (const [x, y, z, a, b, c] of ELLIPSOIDS) {
@@ -38,7 +40,7 @@ export function usualShape(compute: Compute): ShapeModel {
   }
   const { positions, triangles } = marchCubes(withVoxels(GRID, voxels))
   const mean = transformPoints(
-    compose(scaling(USUAL_SIZE), GRID.voxelToLps),
+    compose(scaling(scale(USUAL_SIZE, Math.min(1, headLengthMm / ADULT_LENGTH_MM))), GRID.voxelToLps),
     diffuse(compute, triangles, positions, SMOOTHING_STEPS),
   )
   return { mean, triangles, modes: [], shaftEnd: new Uint8Array(mean.length / 3), pivot: [0, 0, 0] }
