@@ -12,6 +12,9 @@ export const uncertainSide = (side: Side): string =>
 export const contradictedSide = (told: Side): string =>
   `The knee was segmented as a ${told} one, but is shaped like the other side's. Medial and lateral may be swapped.`
 
+export const FAINT_JOINT_SURFACES =
+  "Where the bones meet, the cartilage is worn away or about as dark as the marrow, so the scan hardly shows the bones' edges. The joint surfaces may be off by 1 mm or more, and the cartilage's figures are unreliable. Check them in all three planes."
+
 export const thickSlicesWarning = (grid: Grid): string =>
   `The slices are ${Math.max(...spacingMm(grid)).toFixed(1)} mm apart, so thickness and denuded area are unreliable.`
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { distanceMm } from '../../../src/core/filters/distance.ts'
 import { findBones } from '../../../src/core/knee/bones/find-bones.ts'
 import { givenBones } from '../../../src/core/knee/bones/given-bones.ts'
 import { guidesOf, NO_GUIDES } from '../../../src/core/knee/bones/guides.ts'
@@ -7,9 +8,10 @@ import { segmentCartilage } from '../../../src/core/knee/cartilage/segment-carti
 import { sideOf } from '../../../src/core/knee/fitting/knee-fit.ts'
 import { kneeParameters } from '../../../src/core/knee/parameters.ts'
 import { measurementWarnings } from '../../../src/core/knee/warnings.ts'
-import { seededRandom } from '../../../src/core/random.ts'
+import { normal, seededRandom } from '../../../src/core/random.ts'
 import { invert, rotation, scaling, transformPoint } from '../../../src/core/volume/affine.ts'
 import { crop } from '../../../src/core/volume/box.ts'
+import { maskOfLabels } from '../../../src/core/volume/labels.ts'
 import { resampleNearest } from '../../../src/core/volume/resample.ts'
 import { withVoxels } from '../../../src/core/volume/volume.ts'
 import { compute, demo, dice, mirrored, model, moved, thickDemo } from '../../support/knee.ts'
@@ -51,6 +53,33 @@ describe('bones', SLOW, () => {
     const voxels = image.voxels.map((value, at) => (labels.voxels[at] % 2 ? value + 250 : value))
     const found = find(withVoxels(image, voxels))
     for (const label of [1, 3, 5]) expect(dice(found.labels, labels, label)).toBeGreaterThan(0.92)
+  })
+
+  test('bones do not swell over cartilage as dark as their marrow, and carry a warning', () => {
+    const random = seededRandom(2)
+    const voxels = image.voxels.map((value, at) => (labels.voxels[at] ? 48 + 5 * normal(random) : value))
+    const found = find(withVoxels(image, voxels))
+    const cartilage = found.labels.voxels.filter((_, at) => labels.voxels[at] === 2 || labels.voxels[at] === 4)
+    expect(cartilage.filter(Boolean).length / cartilage.length).toBeLessThan(0.2)
+    for (const label of [1, 3]) expect(dice(found.labels, labels, label)).toBeGreaterThan(0.95)
+    expect(found.warnings).toEqual([expect.stringMatching(/as dark as the marrow/)])
+  })
+
+  test('bones that meet because their bright cartilage is worn away are not drawn back', () => {
+    // Seven rows, or 5 mm, are cut out of the joint space: whatever is nearer to the raised tibia comes up with it.
+    const raised = (voxels) => voxels.map((_, at) => voxels[at + 7 * nx] ?? 0)
+    const [toFemur, toTibia] = [1, 3].map((label) => distanceMm(compute, maskOfLabels(labels, [label])).voxels)
+    const fromTibia = raised(toTibia)
+    const [scan, truth] = [image, labels].map((volume) =>
+      withVoxels(
+        volume,
+        raised(volume.voxels).map((value, at) => (fromTibia[at] < toFemur[at] ? value : volume.voxels[at])),
+      ),
+    )
+    const found = find(scan)
+    const lost = found.labels.voxels.filter((value, at) => truth.voxels[at] === 1 && value !== 1)
+    expect(lost.length / truth.voxels.filter((value) => value === 1).length).toBeLessThan(0.05)
+    expect(found.warnings).toEqual([expect.stringMatching(/worn away/)])
   })
 
   test('zeros that pad the corners of a turned scan get no label, and zeros in the marrow do', () => {

@@ -7,6 +7,7 @@ import { voxelCount, withVoxels, type Mask, type Volume } from '../../volume/vol
 import { BONES, PATELLA, type Side } from '../anatomy.ts'
 import type { KneeModel } from '../model.ts'
 import type { PlacedKnee } from '../placed-knee.ts'
+import { FAINT_JOINT_SURFACES } from '../warnings.ts'
 import type { Guides } from './guides.ts'
 import { locateKnee } from './locate.ts'
 import { boxAround, clearUnmeasured, isMeasured, measuredPart } from './measured.ts'
@@ -37,13 +38,14 @@ export function findBones(
   const measured = measuredPart(compute, image)
   const box = boxAround(measured)
   if (!box) throw new InputError('no knee was found: the image is blank')
-  const { warnings, attempt, fit, surfaces } = compute.scratch(() => {
+  const { warnings, attempt, fit, surfaces, faint } = compute.scratch(() => {
     const working = workingImage(compute, image, box)
     const located = locateKnee(compute, working, model.bones, guides, side)
     report({ fraction: 0.5, stage: 'Fitting the bones' })
     return { ...located, ...refineBones(compute, working, model.bones, located.attempt, guides) }
   })
 
+  if (faint) warnings.push(FAINT_JOINT_SURFACES)
   const hasPatella = attempt.support[PATELLA] >= LEAST_PATELLA_SUPPORT || guides.inside[PATELLA].length > 0
   if (!hasPatella) {
     warnings.push(

@@ -13,6 +13,7 @@ import { improveKnees, kneeLandmarks, type KneeFit } from '../fitting/knee-fit.t
 import type { BoneModel } from '../model.ts'
 import { voteOnInside, type Standing } from './appearance.ts'
 import { scoreBoundaries, type Marrow } from './boundary-score.ts'
+import { allowForDarkCartilage } from './dark-cartilage.ts'
 import type { Attempt } from './fit-image.ts'
 import { obeyGuides, type Guides } from './guides.ts'
 import { settleUnderCartilage } from './subchondral.ts'
@@ -37,7 +38,7 @@ export function refineBones(
   bones: readonly BoneModel[],
   { knee: start, marrow }: Attempt,
   guides: Guides,
-): { fit: KneeFit; surfaces: Surface[] } {
+): { fit: KneeFit; surfaces: Surface[]; faint: boolean } {
   const models = bones.map(({ mean, shaftEnd, cartilageFrequency }) => ({
     mean: compute.shared(mean),
     shaftEnd: compute.shared(shaftEnd),
@@ -83,14 +84,12 @@ export function refineBones(
       }),
     )
   }
-  return {
-    fit,
-    surfaces: !marrow.brighterJoint
-      ? surfaces
-      : surfaces.map((surface, bone) =>
-          settleUnderCartilage(compute, image, surface, bones[bone].cartilageFrequency, marrow.level),
-        ),
+  if (marrow.brighterJoint) {
+    surfaces = surfaces.map((surface, bone) =>
+      settleUnderCartilage(compute, image, surface, bones[bone].cartilageFrequency, marrow.level),
+    )
   }
+  return { fit, ...allowForDarkCartilage(compute, image, bones, { fit, surfaces, homes }, marrow, guides) }
 }
 
 function scoreBone(
