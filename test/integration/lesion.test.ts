@@ -75,7 +75,7 @@ test('the wrong scan, and a newer or damaged model, are refused with the cause',
     return stderr
   }
   expect(refusal(STORED_MODEL)).toContain('takes 2 channels')
-  expect(refusal(STORED_MODEL, '--channel', `t2=${t1}`)).toContain('no channel "t2"')
+  expect(refusal(STORED_MODEL, '--channel', `t2=${t1}`)).toContain('no channel “t2”')
   expect(refusal(STORED_MODEL, '--channel', t1, '--modality', 'CT')).toContain('is MR, but the scan is CT')
   expect(segment(t1, '--channel', flair, '--model', STORED_MODEL).stderr).toMatch(
     /t1\.nii\.gz: it would be taken as flair/,
