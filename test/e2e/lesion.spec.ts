@@ -37,6 +37,7 @@ test('a few strokes find both lesions, and the accepted result can be edited', a
   await page.getByRole('listbox').getByRole('option', { name: /^t1/i }).click()
   await page.keyboard.press('Escape')
   await button(page, 'Start painting').click()
+  await expect(button(page, 'Brush')).toHaveAttribute('aria-pressed', 'true')
 
   const view = stage(page, 'Axial')
   const { width, height } = await view.boundingBox()

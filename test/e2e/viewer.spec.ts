@@ -273,7 +273,7 @@ test('a mask stored upside down, or drawn on another series, lands on the same a
   expect([Math.min(...slices), Math.max(...slices)]).toEqual([6, 12])
 
   await page.getByLabel('Series', { exact: true }).selectOption('t2')
-  await expect(page.getByText('On t1')).toBeVisible()
+  await expect(page.getByText('On t1', { exact: true })).toBeVisible()
   await expect(page.getByText(/Drawn on another series/)).toBeVisible()
   await expect
     .poll(() => pixels(stage(page, 'Coronal'), like(RED)))
