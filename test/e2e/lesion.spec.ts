@@ -68,6 +68,8 @@ test('a few strokes find both lesions, and the accepted result can be edited', a
   expect(result.authorship).toBe('semiautomatic')
   expect(diceOf(result.voxels, truth.labels.voxels)).toBeGreaterThan(0.75)
 
+  // A label's volume shows once its voxels have loaded.
+  await expect(page.getByRole('list', { name: 'Labels' })).toContainText(/\d ml/)
   await button(page, 'Brush').click()
   await stroke([-18, -12], [-17, -12])
   await expect(panel.getByText('3 lesions')).toBeVisible()

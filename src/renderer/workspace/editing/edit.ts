@@ -42,7 +42,8 @@ export function beginEdit(busy: 'stroke' | 'operation', label = activeLabel(work
   const state = workspace()
   const document = activeDocument(state)
   if (!activeSegmentation(state)) return void tell('Select a segmentation, or start a new one, to draw on.')
-  if (state.busy || !document) return undefined
+  if (state.busy) return undefined
+  if (!document) return void tell('The segmentation has not loaded yet.')
   if (!label) return void tell('Add a label to draw with.')
   const unseen = unseenLabels(state)
   if (state.locked.has(label.value)) return void tell(`${label.name} is locked.`)
