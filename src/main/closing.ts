@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { dialog, type BrowserWindow } from 'electron'
+import type { BrowserWindow } from 'electron'
+import { ask } from './ask.ts'
 
 const RETRY_MS = 100
 const PATIENCE_MS = 3000
@@ -24,11 +25,6 @@ async function retryThenAsk(window: BrowserWindow): Promise<void> {
   await delay(RETRY_MS)
   if (window.isDestroyed()) return
   const question = { message: 'Your latest edits are not saved.', buttons: ['Stay', 'Close and lose them'] }
-  const { response } = await dialog.showMessageBox(window, {
-    type: 'warning',
-    title: 'Lamina',
-    cancelId: 0,
-    ...question,
-  })
+  const response = await ask(window, { type: 'warning', cancelId: 0, ...question })
   if (response === 1) window.destroy()
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
-import { BrowserWindow, dialog, Menu, session, type MenuItemConstructorOptions } from 'electron'
+import { BrowserWindow, Menu, session, type MenuItemConstructorOptions } from 'electron'
 import type { Service } from '../service/service.ts'
+import { ask } from './ask.ts'
 import { closeOnceSaved } from './closing.ts'
 
 export const SCHEME = 'lamina'
@@ -51,12 +52,7 @@ export async function openWindow(): Promise<void> {
   webContents.on('render-process-gone', async (_event, { reason }) => {
     if (reason === 'clean-exit') return
     const question = { message: 'The window has crashed. Saved work is safe.', buttons: ['Reopen', 'Quit'] }
-    const { response } = await dialog.showMessageBox(window, {
-      type: 'error',
-      title: 'Lamina',
-      cancelId: 1,
-      ...question,
-    })
+    const response = await ask(window, { type: 'error', cancelId: 1, ...question })
     if (response === 0) void webContents.loadURL(PAGE)
     else window.destroy()
   })

@@ -1,5 +1,5 @@
 import { transformPoint } from './affine.ts'
-import { perAxis, subtract, type Vec3 } from './vector.ts'
+import { perAxis, subtract, type Axis, type Vec3 } from './vector.ts'
 import { emptyLike, spacingMm, voxelCount, withVoxels, type Grid, type Volume, type Voxels } from './volume.ts'
 
 /** Voxel indices from `start` up to, but not including, `end`. */
@@ -46,7 +46,7 @@ export function enclose(boxes: readonly Box[]): Box {
 }
 
 /** The box with `voxels(axis)` more on both sides, even past the grid. */
-export function padBox({ start, end }: Box, voxels: (axis: number) => number): Box {
+export function padBox({ start, end }: Box, voxels: (axis: Axis) => number): Box {
   return { start: perAxis((axis) => start[axis] - voxels(axis)), end: perAxis((axis) => end[axis] + voxels(axis)) }
 }
 

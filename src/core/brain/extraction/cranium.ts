@@ -1,10 +1,9 @@
 import type { Compute } from '../../compute/compute.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { watershed } from '../../filters/watershed.ts'
-import { crop } from '../../volume/box.ts'
+import { crop, padBox, uncrop } from '../../volume/box.ts'
 import { maskOfLabels } from '../../volume/labels.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
-import { add, perAxis, scale } from '../../volume/vector.ts'
 import { strides, withVoxels, type Mask, type Volume } from '../../volume/volume.ts'
 import type { Bounds } from './bounds.ts'
 import { localMean } from './local-mean.ts'
@@ -61,9 +60,8 @@ function tissueHeights(compute: Compute, { image, level, tissueLevel, sure, like
 /** What the flood from `sure` takes before that from beyond `open` does. */
 function flood(heights: Volume<Uint8Array>, sure: Mask, open: Mask): Mask {
   // The watershed needs seeds on the faces. This border is too low to flood from, as the scan may cut through the brain.
-  const border = perAxis((axis) => Number(heights.dimensions[axis] > 1))
-  const box = { start: scale(border, -1), end: add(heights.dimensions, border) }
+  const box = padBox({ start: [0, 0, 0], end: heights.dimensions }, (axis) => Number(heights.dimensions[axis] > 1))
   const [seeds, unseeded] = [sure, open].map((mask) => crop(mask, box).voxels)
   for (let at = 0; at < seeds.length; at++) seeds[at] = seeds[at] ? INSIDE : unseeded[at] ? 0 : OUTSIDE
-  return maskOfLabels(crop(watershed(crop(heights, box), seeds), { start: border, end: box.end }), [INSIDE])
+  return maskOfLabels(uncrop(watershed(crop(heights, box), seeds), box, heights), [INSIDE])
 }

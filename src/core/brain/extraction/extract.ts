@@ -4,9 +4,9 @@ import { fillHoles, largestComponent } from '../../filters/components.ts'
 import { smooth } from '../../filters/gaussian.ts'
 import { dilate, erode } from '../../filters/morphology.ts'
 import { interpolateMask } from '../../filters/interpolate.ts'
-import { boundingBox, crop } from '../../volume/box.ts'
+import { boundingBox, crop, padBox } from '../../volume/box.ts'
 import { quantile, sortedSample } from '../../volume/statistics.ts'
-import { add, AXES, perAxis, subtract } from '../../volume/vector.ts'
+import { AXES } from '../../volume/vector.ts'
 import { spacingMm, withVoxels, type Grid, type Mask, type Volume } from '../../volume/volume.ts'
 import { sampleOffsets } from '../samples.ts'
 import { detectContrast, layersOf } from '../start.ts'
@@ -79,10 +79,9 @@ function brainIn(compute: Compute, cranium: Cranium): Mask {
   const box = boundingBox(cranium.mask)
   if (!box || !(cranium.level > 0)) throw new InputError(NO_BRAIN)
   // The box may reach beyond the scan, or the closing would join the brain to a face that is near.
-  const margin = perAxis((axis) =>
+  const around = padBox(box, (axis) =>
     isThin(cranium.mask, axis) ? 0 : Math.ceil((CLOSING_MM + 2) / spacingMm(cranium.mask)[axis]),
   )
-  const around = { start: subtract(box.start, margin), end: add(box.end, margin) }
   const image = crop(cranium.image, around)
   const sure = crop(cranium.sure, around).voxels
   const tissue = brightTissue(compute, image, crop(cranium.mask, around), cranium.level)
