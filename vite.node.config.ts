@@ -25,8 +25,15 @@ export default defineConfig({
         solver: 'src/native-worker/solver.ts',
         thread: 'src/native-worker/thread.ts',
       },
-      // Flat, so that every chunk finds its siblings and `resources/` by the same relative path.
-      output: { chunkFileNames: '[name]-[hash].js', codeSplitting: { groups: SHARED_CHUNKS } },
+      output: {
+        // It starts sooner: importing one of Node's own modules loads all that its lazy exports lead to.
+        format: 'cjs',
+        strict: true,
+        entryFileNames: '[name].cjs',
+        // Flat, so that every chunk finds its siblings and `resources/` by the same relative path.
+        chunkFileNames: '[name]-[hash].cjs',
+        codeSplitting: { groups: SHARED_CHUNKS },
+      },
     },
   },
 })

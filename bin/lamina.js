@@ -1,12 +1,11 @@
 #!/usr/bin/env node
-import module from 'node:module'
+const { enableCompileCache } = require('node:module')
 
 // better-sqlite3 crashes on Node 20 with no message, so an older Node hands over to the one installed with Lamina.
 if (Number.parseInt(process.versions.node) >= 24) {
-  module.enableCompileCache()
-  await import('../out/node/cli.js')
+  enableCompileCache()
+  require('../out/node/cli.cjs')
 } else {
-  const require = module.createRequire(import.meta.url)
   const manifest = require.resolve('node/package.json')
   const node = require('node:path').join(manifest, '..', require(manifest).bin.node)
   const child = require('node:child_process').spawn(node, process.argv.slice(1), { stdio: 'inherit' })

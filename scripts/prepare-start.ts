@@ -3,7 +3,7 @@ import { execSync, spawnSync } from 'node:child_process'
 import { globSync, statSync } from 'node:fs'
 import { electronBinary, hasDisplay } from '../src/cli/desktop.ts'
 
-const BUILT = ['out/node/cli.js', 'out/main/index.js', 'out/renderer/index.html']
+const BUILT = ['out/node/cli.cjs', 'out/main/index.js', 'out/renderer/index.html']
 const DOWNLOAD_MS = 10 * 60_000
 
 const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0

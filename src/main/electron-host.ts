@@ -8,7 +8,7 @@ export const electronHost: Host = {
 
   startSolver({ onMessage, onExit }) {
     const options = { serviceName: 'Lamina solver', stdio: 'ignore' } as const
-    const child = utilityProcess.fork(join(import.meta.dirname, '../node/solver.js'), [], options)
+    const child = utilityProcess.fork(join(import.meta.dirname, '../node/solver.cjs'), [], options)
     child.on('message', onMessage).on('exit', onExit)
     // A fatal error is followed by 'exit', but with no listener it would be thrown in this process.
     child.on('error', () => {})

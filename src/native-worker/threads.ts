@@ -10,7 +10,7 @@ const MOST_BY_DEFAULT = 16
 export function startCompute(threads: number = Math.min(availableParallelism(), MOST_BY_DEFAULT)): Compute {
   return new Compute((memory) =>
     Array.from({ length: threads - 1 }, () => {
-      const worker = new Worker(join(import.meta.dirname, 'thread.js'), { workerData: memory })
+      const worker = new Worker(join(import.meta.dirname, 'thread.cjs'), { workerData: memory })
       worker.unref()
       return (batch) => worker.postMessage(batch)
     }),

@@ -7,7 +7,7 @@ export const nodeHost: Host = {
   pageFolder: join(import.meta.dirname, '../renderer'),
   startSolver({ onMessage, onExit }) {
     // What a codec prints may hold patient details.
-    const child = fork(join(import.meta.dirname, 'solver.js'), {
+    const child = fork(join(import.meta.dirname, 'solver.cjs'), {
       // Structured clones, as between Electron's processes.
       serialization: 'advanced',
       stdio: process.env.LAMINA_DEBUG ? 'inherit' : 'ignore',

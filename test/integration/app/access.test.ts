@@ -43,7 +43,7 @@ test('serve answers only with its token, and only to its own page', async () => 
 test('no path in a request leaves its folder', async () => {
   const { url, api, library } = await serve()
   const token = new URL(url).pathname
-  for (const path of ['assets/..%2f..%2fnode/cli.js', 'assets/..%5c..%5cnode%5ccli.js', '..%2fnode/cli.js']) {
+  for (const path of ['assets/..%2f..%2fnode/cli.cjs', 'assets/..%5c..%5cnode%5ccli.cjs', '..%2fnode/cli.cjs']) {
     expect(await statusOf(url, token + path)).toBe(404)
   }
   const { seriesId, maskId } = await addCase(api)
