@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { InputError } from '../core/errors.ts'
+import { parseRunJson } from '../formats/run-json.ts'
 import type { RunRecord } from '../native-worker/segmentation/result.ts'
 
 export const LABELS_FILE = 'labels.nii.gz'
@@ -10,7 +11,7 @@ export function runRecordIn(folder: string): RunRecord | undefined {
   const path = join(folder, 'run.json')
   if (!existsSync(path)) return undefined
   try {
-    const record: RunRecord | null = JSON.parse(readFileSync(path, 'utf8'))
+    const record = parseRunJson<RunRecord | null>(readFileSync(path, 'utf8'))
     if (record?.formatVersion === 1 && record.laminaVersion) return record
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error

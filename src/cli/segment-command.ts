@@ -3,13 +3,14 @@ import { Option, type Command } from 'commander'
 import { z } from 'zod'
 import { isUnscaled } from '../core/volume/volume.ts'
 import { refuseOccupied, writeIntoFolder } from '../formats/atomic-folder.ts'
+import { runJson } from '../formats/run-json.ts'
 import type { Job, RequestOf, ResultOf } from '../native-worker/job.ts'
 import type { ChannelSource } from '../native-worker/segmentation/inputs.ts'
 import type { RunRecord } from '../native-worker/segmentation/result.ts'
 import { runWithProgress } from './command.ts'
 import { filesToReplace, LABELS_FILE } from './earlier-result.ts'
 import { addParameterOptions, parsedBy, splitList, threadsOption } from './options.ts'
-import { printJson, printTable, printWarnings } from './terminal.ts'
+import { printTable, printWarnings } from './terminal.ts'
 
 /** The options that every `segment` command has. */
 export interface SegmentOptions {
@@ -88,7 +89,7 @@ export async function runSegmentation<J extends SegmentJob>(
     (names) => filesToReplace(out, names),
   )
   printWarnings(record.warnings)
-  if (json) printJson(record)
+  if (json) process.stdout.write(runJson(record))
   else printVolumes(record)
   return record as ResultOf<J>
 }

@@ -6,6 +6,7 @@ import {
   type MetricDefinition,
 } from '../core/metrics/definitions.ts'
 import type { Measurement } from '../core/metrics/measurements.ts'
+import { PIXELS_PER_UNIT, pixelName, scaled } from './pixel-units.ts'
 
 /** A figure as tables give it. */
 export interface Column extends Pick<MetricDefinition, 'key' | 'title' | 'group' | 'definition'> {
@@ -17,9 +18,6 @@ export interface Column extends Pick<MetricDefinition, 'key' | 'title' | 'group'
   text(row: Figures): string
 }
 
-/** An unscaled picture is measured as though its pixels were cubes of 1 mm. */
-const PIXELS_PER_UNIT: Record<string, number> = { mm: 1, ml: 1000 }
-
 /** For an `unscaled` picture, lengths and volumes become pixels. */
 export function columnOf(metric: MetricDefinition, unscaled: boolean, name: string = metric.key): Column {
   const { key, title, unit, decimals } = metric
@@ -27,10 +25,10 @@ export function columnOf(metric: MetricDefinition, unscaled: boolean, name: stri
     const heading = metricHeading(metric)
     return { ...metric, name, heading, value: (row) => row[key], text: (row) => formatFigure(row, metric) }
   }
-  const value: Column['value'] = (row) => row[key] && Number((row[key] * PIXELS_PER_UNIT[unit]).toPrecision(12))
+  const value: Column['value'] = (row) => row[key] && scaled(row[key], PIXELS_PER_UNIT[unit])
   return {
     ...metric,
-    name: name.replace(/M[ml]$/, 'Px'),
+    name: pixelName(name),
     unit: 'px',
     heading: `${title} (px)`,
     definition: metric.definition.replaceAll('volume', 'area').replaceAll('voxel', 'pixel'),

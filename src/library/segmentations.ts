@@ -7,6 +7,7 @@ import { resampleLinear, resampleNearest } from '../core/volume/resample.ts'
 import { sameGrid, voxelCount, withVoxels, type Volume } from '../core/volume/volume.ts'
 import { writeNifti } from '../formats/nifti/write.ts'
 import { readLabelMap, readScan } from '../formats/read.ts'
+import { parseRunJson } from '../formats/run-json.ts'
 import type { RunRecord } from '../native-worker/segmentation/result.ts'
 import { appendEdit, parseRuns, readEdited } from './edits.ts'
 import { damaged, LABELS_FILE } from './item-folder.ts'
@@ -100,7 +101,7 @@ export async function addResult(
   const { map } = await readLabelMap({ path: join(folder, LABELS_FILE) })
   if (!sameGrid(map, grid)) throw new Error('the result is not on the grid of its series')
   const text = await readFile(join(folder, 'run.json'), 'utf8').catch(() => 'null')
-  const run: RunRecord | null = JSON.parse(text)
+  const run = parseRunJson<RunRecord | null>(text)
   const usual = run ? `${run.workflow[0].toUpperCase()}${run.workflow.slice(1)} (${run.method})` : 'Result'
   return library.add<Segmentation>(folder, {
     ...UNTOUCHED,

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { z } from 'zod'
 import { InputError } from '../core/errors.ts'
+import { parseRunJson } from '../formats/run-json.ts'
 import type { Library } from '../library/library.ts'
 import { workflowSchema } from '../library/records.ts'
 import { readImage } from '../library/series.ts'
@@ -62,7 +63,7 @@ export async function adoptSubject(
 ): Promise<{ seriesId: string; segmentationId: string }> {
   const request: BatchPlanRequest = { input, references, out, settings }
   const { images, masks } = await job.run<typeof inputsJob>('batch-inputs', { ...request, subjectId: subject.id })
-  const run: RunRecord = JSON.parse(await readFile(join(subject.folder, 'run.json'), 'utf8'))
+  const run = parseRunJson<RunRecord>(await readFile(join(subject.folder, 'run.json'), 'utf8'))
   const { seriesIds, duplicates } = await importPaths(library, job, images.slice(0, 1))
   for (const seriesId of [...seriesIds, ...duplicates.map(({ seriesId }) => seriesId)]) {
     // By content, since a folder may hold several series, and a file may have changed since it was segmented.

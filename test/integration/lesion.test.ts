@@ -117,7 +117,13 @@ test('pictures with black and white masks give label 1, with the column as the f
   })
   const [model, unseen] = [join(scratchFolder(), 'us.model'), pictures.pop()]
   expect(lamina('train', 'lesion', ...pictures.map(({ folder }) => folder), '--out', model).status).toBe(0)
-  const map = await labelsIn(segment(join(unseen.folder, 'image.png'), '--model', model).out)
+  const { out, stdout } = segment(join(unseen.folder, 'image.png'), '--model', model, '--json')
+  const map = await labelsIn(out)
   expect(map.labels.map(({ value, name }) => [value, name])).toEqual([[1, 'Lesion']])
   expect(diceOf(map.voxels, unseen.labels)).toBeGreaterThan(0.85)
+  expect(stdout).toBe(readFileSync(join(out, 'run.json'), 'utf8'))
+  expect(stdout).not.toMatch(/M[ml]"/)
+  const [lesion] = JSON.parse(stdout).details.lesions
+  expect(lesion.volumePx).toBe(map.voxels.filter(Boolean).length)
+  expect(Math.abs(lesion.diameterPx - 32)).toBeLessThan(4)
 })

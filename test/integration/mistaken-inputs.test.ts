@@ -8,6 +8,7 @@ import { syntheticHead } from '../../src/core/brain/demo/scan.ts'
 import { compose, scaling } from '../../src/core/volume/affine.ts'
 import { spacingMm } from '../../src/core/volume/volume.ts'
 import { assumedAffine } from '../../src/formats/nifti/space.ts'
+import { parseRunJson } from '../../src/formats/run-json.ts'
 import { LAMINA, lamina } from '../support/cli.ts'
 import { imagesOf, writeImages } from '../support/dicom.ts'
 import { scratchFolder } from '../support/files.ts'
@@ -95,6 +96,14 @@ test('a picture is measured in pixels', () => {
       name,
       encode({ width, height, channels: 1, depth: 16, data: new Uint16Array(slice(volume)) }),
     )
-  const { stdout } = segment(png('t1.png', images.t1), '--mask', png('mask.png', labels), '--out', fresh('out'))
+  const out = fresh('out')
+  const { stdout } = segment(png('t1.png', images.t1), '--mask', png('mask.png', labels), '--out', out)
   expect(stdout).toMatch(/Pixels\n +1 +CSF +\d+\n/)
+  const text = readFileSync(join(out, 'run.json'), 'utf8')
+  const { volumes, details } = JSON.parse(text)
+  expect(JSON.stringify({ volumes, details })).not.toMatch(/M[ml]"/)
+  // The app takes a pixel for a cube of 1 mm, so that is how the record must come back.
+  const pixels = details.fractionVolumesPx
+  expect(parseRunJson(text).details.fractionVolumesMl).toEqual(pixels.map((count) => expect.closeTo(count / 1000, 6)))
+  expect(pixels.reduce((sum, count) => sum + count)).toBeCloseTo(slice(labels).filter(Boolean).length, 0)
 })

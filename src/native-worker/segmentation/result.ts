@@ -5,6 +5,7 @@ import { labelVolumes, type LabelMap, type LabelVolume } from '../../core/volume
 import type { Volume } from '../../core/volume/volume.ts'
 import { writeFileAtomically } from '../../formats/atomic-file.ts'
 import { writeNifti } from '../../formats/nifti/write.ts'
+import { runJson } from '../../formats/run-json.ts'
 import type { InputRecord } from './inputs.ts'
 
 /** A map beside the labels, stored as `<name>.nii.gz`. */
@@ -65,7 +66,7 @@ export async function writeSegmentation<Details>(
     ...facts,
     warnings: [...new Set(facts.warnings)],
   }
-  await writeFileAtomically(join(folder, 'run.json'), JSON.stringify(record, undefined, 2) + '\n')
+  await writeFileAtomically(join(folder, 'run.json'), runJson(record))
   return record
 }
 
